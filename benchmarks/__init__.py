@@ -1,0 +1,1 @@
+"""Benchmarks that run Renown beside its peers."""
