@@ -1,4 +1,4 @@
-"""Names for the array types that the models pass around."""
+"""The array types that the models pass around, and summing by key."""
 
 from typing import TypeAlias
 
@@ -8,3 +8,8 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
+
+
+def sum_by(key: Ints, values: Floats, size: int = 0) -> Floats:
+    """Sum values by key, from key 0 up to at least `size - 1`."""
+    return np.bincount(key, values, size).astype(np.float64, copy=False)

@@ -115,6 +115,13 @@ class Description:
     validation: Validation | None
     """None when no held-out worker had two scores."""
 
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> Description:
+        """Undo `dataclasses.asdict`, with or without a trip through JSON."""
+        categories = tuple(CategorySummary(**each) for each in values["categories"])
+        validation = Validation(**values["validation"]) if values["validation"] else None
+        return cls(**{**values, "categories": categories, "validation": validation})
+
 
 @dataclass(frozen=True)
 class Payload:

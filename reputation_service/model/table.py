@@ -91,7 +91,8 @@ class FeedbackTable:
     def earlier_sum(self, values: Floats) -> Floats:
         """For each row, the sum of `values` over its worker's earlier rows."""
         before = np.cumsum(values) - values
-        return before - before[np.arange(len(self)) - self.position]
+        earlier: Floats = before - before[np.arange(len(self)) - self.position]
+        return earlier
 
     def running_average(self) -> Floats:
         """For each row, the plain average of its worker's earlier scores; NaN if there is none."""

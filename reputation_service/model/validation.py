@@ -13,6 +13,7 @@ from reputation_service.model.interface import Model, Validation
 from reputation_service.model.table import FeedbackTable
 
 FOLDS = 5
+HELD_OUT_FOLD = 0
 
 Fitter = Callable[[FeedbackTable], Model[Any]]
 
@@ -25,7 +26,7 @@ def fold_of(worker: Ints) -> Ints:
 
 def is_held_out(table: FeedbackTable) -> Mask:
     """Mark the rows of the workers who are kept for validation."""
-    held_out: Mask = fold_of(table.worker) == 0
+    held_out: Mask = fold_of(table.worker) == HELD_OUT_FOLD
     return held_out
 
 

@@ -1,156 +1,143 @@
-"""Each category's scores, shrunk towards the worker's others and then towards the market."""
+"""The pooled model, as the `Model` protocol sees it."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.special import expit
 
-from reputation_service.model import validation
-from reputation_service.model.arrays import Floats
-from reputation_service.model.interface import (
-    Basis,
-    CategorySummary,
-    Contribution,
-    Description,
-    Explanation,
-    Payload,
-    Predictions,
-    Validation,
-)
-from reputation_service.model.percentiles import percentile_of, quantiles_by_category
+from reputation_service.model.arrays import Floats, Ints, Mask
+from reputation_service.model.interface import Basis, Description, Explanation, Payload, Predictions
+from reputation_service.model.percentiles import percentile_of
+from reputation_service.model.pooled import history, storage
+from reputation_service.model.pooled.explanation import contributions
+from reputation_service.model.pooled.features import Questions, describe
+from reputation_service.model.pooled.interval import Interval
+from reputation_service.model.pooled.logit import Logit
+from reputation_service.model.pooled.reader import Reader, chunks
+from reputation_service.model.pooled.state import State, StateKeeper
 from reputation_service.model.table import FeedbackTable
 
 METHOD = "pooled"
 
 
 @dataclass(frozen=True)
-class PooledSettings:
-    """The method has nothing that must be set: the fit chooses by validation."""
+class PooledModel:
+    """See `Model` for what each method promises."""
 
-
-@dataclass(frozen=True)
-class State:
-    """The count and the sum of a worker's scores, by category."""
-
-    totals: Mapping[str, tuple[int, float]]
+    reader: Reader
+    logit: Logit | None
+    """None when there was too little feedback to learn a correction from."""
+    interval: Interval
+    quantiles: Floats
+    """Of workers' qualities: a row for each node, and a last one for the whole market."""
+    description: Description
 
     @property
-    def nbytes(self) -> int:
-        return 200 + 150 * len(self.totals)
-
-
-@dataclass(frozen=True)
-class PooledModel:
-    """See `Model`."""
-
-    mean: float
-    description: Description
-    quantiles: Floats
-    empty_state = State({})
+    def empty_state(self) -> State:
+        return self._keeper.empty
 
     def fold(self, table: FeedbackTable) -> dict[int, State]:
-        return {
-            int(table.worker[start]): self.extend(self.empty_state, table.take(slice(start, end)))
-            for start, end in zip(table.bounds[:-1], table.bounds[1:], strict=True)
-        }
+        states: dict[int, State] = {}
+        for chunk in chunks(table):
+            states |= self._keeper.advance(self.empty_state, chunk)
+        return states
 
     def extend(self, state: State, table: FeedbackTable) -> State:
-        totals = dict(state.totals)
-        for code, score in zip(table.category.tolist(), table.score.tolist(), strict=True):
-            count, total = totals.get(table.categories[code], (0, 0.0))
-            totals[table.categories[code]] = (count + 1, total + score)
-        return State(totals)
+        return next(iter(self._keeper.advance(state, table).values()), state)
 
     def predict(
         self, states: Sequence[State], categories: Sequence[str], times_us: Sequence[int]
     ) -> Predictions:
-        explained = list(map(self.explain, states, categories, times_us))
-        quality = np.array([each.quality for each in explained])
-        count = np.array([each.count for each in explained], np.int64)
-        own = np.array(
-            [s.totals.get(c, (0, 0))[0] for s, c in zip(states, categories, strict=True)], np.int64
-        )
-        reach = 0.4 / np.sqrt(1 + own + count / 4)
-        fitted = np.where(own > 0, Basis.SAME_CATEGORY, Basis.OTHER_CATEGORIES)
-        basis = np.where(self.description.rows > 0, fitted, Basis.POSTERIOR_MEAN)
-        low, high = np.maximum(quality - reach, 0), np.minimum(quality + reach, 1)
-        return Predictions(
-            quality, low, high, np.where(count > 0, basis, Basis.NO_HISTORY), count, own
-        )
+        return self._answer(self.ask(states, categories, times_us), self._are_known(categories))
+
+    def ask(
+        self, states: Sequence[State], categories: Sequence[str], times_us: Sequence[int]
+    ) -> Questions:
+        """Gather what is known for each question."""
+        node, groups = self.reader.locate(categories)
+        sums, factors = self._keeper.gather(states, groups, categories)
+        seconds = np.array(times_us, np.float64) / 1e6
+        return Questions(sums, factors, node, self.reader.skills.at(node), seconds)
 
     def explain(self, state: State, category: str, time_us: int) -> Explanation:
-        count = sum(n for n, _ in state.totals.values())
-        own = state.totals.get(category, (0, 0))[0]
-        parts = [
-            Contribution(
-                path,
-                (total - n * self.mean) * ((path == category) + 2 / (count + 1)) / (own + 2),
-                n,
-                total / n,
-            )
-            for path, (n, total) in state.totals.items()
-        ]
-        return Explanation(
-            self.mean + sum(part.effect for part in parts),
-            self.mean,
-            tuple(sorted(parts, key=lambda part: -abs(part.effect))),
-            sum(total for _, total in state.totals.values()) / count if count else None,
-            count,
-        )
+        predicted = self.predict([state, self.empty_state], [category] * 2, [time_us] * 2)
+        quality, baseline = predicted.quality.tolist()
+        parts = contributions(self.reader, self._keeper, state, category, quality - baseline)
+        count = int(predicted.count[0])
+        average = sum(part.average * part.count for part in parts) / count if count else None
+        return Explanation(quality, baseline, parts, average, count)
 
     def backtest(self, table: FeedbackTable) -> Predictions:
-        states: list[State] = []
-        for row, position in enumerate(table.position):
-            earlier = table.take(slice(row - 1, row))
-            states.append(self.extend(states[-1], earlier) if position else self.empty_state)
-        paths = [table.categories[code] for code in table.category]
-        return self.predict(states, paths, table.time_us.tolist())
+        answers = []
+        for chunk in chunks(table):
+            reading = self.reader.read(chunk, {})
+            answer = self._answer(reading.questions(), self._are_known(reading.paths)[reading.name])
+            answers.append(vars(answer).values())
+        return Predictions(*map(np.concatenate, zip(*answers, strict=True)))
 
     def percentiles(self, categories: Sequence[str], qualities: Floats) -> Floats:
-        return np.array([percentile_of(self.quantiles[-1], quality) for quality in qualities])
+        nodes, _ = self.reader.locate(categories)
+        return np.array(list(map(percentile_of, self.quantiles[nodes], qualities)))
 
     def describe(self) -> Description:
         return self.description
 
     def transfer(self, categories: Sequence[str]) -> Floats:
-        return (1 + np.eye(len(categories))) / 2
+        """Return the slope of skill in each category on skill in each other."""
+        nodes, groups = self.reader.locate(categories)
+        skills = self.reader.skills.at(nodes)
+        covariance = (
+            skills.loadings.T @ skills.loadings
+            + skills.group_variance * _same(groups)
+            + skills.own_variance * _same(categories)
+        )
+        slopes: Floats = covariance / covariance.diagonal()
+        return slopes
 
     def to_payload(self) -> Payload:
-        values = {"mean": self.mean, "description": asdict(self.description)}
-        return Payload(METHOD, values, {"quantiles": self.quantiles})
+        return Payload(METHOD, *storage.flatten(self))
 
+    def _answer(self, questions: Questions, is_known: Ints) -> Predictions:
+        features = describe(questions)
+        log_odds = features.log_odds
+        if self.logit:
+            inputs = self.logit.scaling.inputs(features.values)
+            log_odds = log_odds + self.logit.apply(inputs, questions.node)
+        quality = expit(log_odds)
+        low, high = self.interval.bounds(quality, features.variance, features.idle_seconds)
+        count = questions.sums.worker[history.COUNT].astype(np.int64)
+        own_count = questions.sums.category[history.COUNT].astype(np.int64)
+        basis = self._bases[is_known, np.sign(count) + np.sign(own_count)]
+        return Predictions(quality, low, high, basis, count, own_count)
 
-def prior_model() -> PooledModel:
-    """Return the model that serves a market before its first refit."""
-    return PooledModel(0.5, Description(METHOD, {}, 0, 0, (), None), np.full((1, 1), np.nan))
+    def _are_known(self, categories: Sequence[str]) -> Ints:
+        return np.array([path in self._known for path in categories], np.int64)
 
+    @cached_property
+    def _bases(self) -> Ints:
+        """The basis, by whether the category is known and how near to it the worker has worked."""
+        unknown = Basis.UNSEEN_CATEGORY if self._known else Basis.POSTERIOR_MEAN
+        known = [Basis.NO_HISTORY, Basis.OTHER_CATEGORIES, Basis.SAME_CATEGORY]
+        return np.array([[Basis.NO_HISTORY, unknown, unknown], known], np.int64)
 
-def fit(table: FeedbackTable, settings: PooledSettings | None = None) -> PooledModel:
-    """Fit to any number of rows. With none, the result is the prior model."""
-    counts = np.bincount(table.category)
-    totals = np.bincount(table.category, table.score)
-    categories = tuple(
-        CategorySummary(
-            table.categories[c],
-            table.categories[c].rpartition("/")[0],
-            int(counts[c]),
-            float(totals[c] / counts[c]),
-        )
-        for c in np.argsort(-counts)
-        if counts[c]
-    )
-    model = replace(prior_model(), mean=float((table.score.sum() + 0.5) / (len(table) + 1)))
-    scores = validation.score(model, table)
-    description = Description(METHOD, {}, len(table), len(table.bounds) - 1, categories, scores)
-    quantiles = quantiles_by_category(table.category * 0, table.score, 1)
-    return replace(model, description=description, quantiles=quantiles)
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset(category.path for category in self.description.categories)
+
+    @cached_property
+    def _keeper(self) -> StateKeeper:
+        return StateKeeper(self.reader)
 
 
 def load(payload: Payload) -> PooledModel:
     """Restore a model from `to_payload`."""
-    fields = dict(payload.values["description"])
-    fields["categories"] = tuple(CategorySummary(**each) for each in fields["categories"])
-    fields["validation"] = fields["validation"] and Validation(**fields["validation"])
-    return PooledModel(payload.values["mean"], Description(**fields), payload.arrays["quantiles"])
+    return storage.restore(PooledModel, {**payload.values, **payload.arrays})
+
+
+def _same(names: Sequence[str]) -> Mask:
+    same: Mask = np.equal.outer(*[np.array(names, object)] * 2)
+    return same

@@ -1,0 +1,137 @@
+"""Fit the pooled model: evidence, then skills, then the logit, then the interval."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit
+
+from reputation_service.model import validation
+from reputation_service.model.arrays import Floats, Ints, sum_by
+from reputation_service.model.interface import CategorySummary, Description
+from reputation_service.model.percentiles import quantiles_by_category
+from reputation_service.model.pooled.evidence import EvidenceRules, fit_rules
+from reputation_service.model.pooled.examples import Examples
+from reputation_service.model.pooled.hierarchy import Hierarchy
+from reputation_service.model.pooled.history import MAP_AXES
+from reputation_service.model.pooled.interaction_fitting import fit_interactions
+from reputation_service.model.pooled.interval import Interval, fit_interval
+from reputation_service.model.pooled.linear_fitting import fit_linear
+from reputation_service.model.pooled.logit import Logit
+from reputation_service.model.pooled.model import METHOD, PooledModel
+from reputation_service.model.pooled.moments import Cells
+from reputation_service.model.pooled.reader import Reader
+from reputation_service.model.pooled.skill_fitting import fit_skills
+from reputation_service.model.pooled.skills import Skills
+from reputation_service.model.table import FeedbackTable
+
+MIN_LOGIT_WORKERS = 25
+MIN_LOGIT_ROWS = 200
+MAX_LOGIT_ROWS = 300_000
+"""The logit has a fixed number of coefficients, so beyond this a sample of workers serves."""
+MAX_PERCENTILE_ROWS = 40_000
+
+
+@dataclass(frozen=True)
+class PooledSettings:
+    """The method has nothing that must be set: the fit chooses by validation."""
+
+
+def prior_model() -> PooledModel:
+    """Return the model that serves a market before its first refit."""
+    return PooledModel(
+        reader=Reader(Hierarchy({}), Skills.prior(), EvidenceRules(), np.zeros((MAP_AXES, 1))),
+        logit=None,
+        interval=Interval.prior(),
+        quantiles=quantiles_by_category(np.zeros(0, np.int64), np.zeros(0), 1),
+        description=Description(METHOD, {}, 0, 0, (), None),
+    )
+
+
+def fit(table: FeedbackTable, settings: PooledSettings | None = None) -> PooledModel:
+    """Fit to any number of rows. With none, the result is the prior model."""
+    if not len(table):
+        return prior_model()
+    table = _without_unused_categories(table)
+    workers = len(table.bounds) - 1
+    reader, fold_readers, skill_variance = _fit_readers(table)
+    examples = Examples.of(_sample(table, MAX_LOGIT_ROWS), fold_readers)
+
+    logit = trial_logit = penalty = None
+    log_odds = examples.log_odds
+    if workers >= MIN_LOGIT_WORKERS and len(table) >= MIN_LOGIT_ROWS:
+        linear = fit_linear(examples, reader.hierarchy)
+        hinges, trial_hinges = fit_interactions(examples, linear, reader.hierarchy) or (None, None)
+        logit = Logit(examples.scaling, linear.final, hinges)
+        trial_logit = Logit(examples.scaling, linear.trial, trial_hinges)
+        log_odds, penalty = log_odds + examples.apply(logit.apply), linear.penalty
+
+    interval = fit_interval(examples, expit(log_odds), skill_variance)
+    model = replace(prior_model(), reader=reader, logit=logit, interval=interval)
+    trial = replace(model, reader=fold_readers[validation.HELD_OUT_FOLD], logit=trial_logit)
+    chosen = {
+        "factors": reader.skills.factors,
+        "penalty": penalty,
+        "interactions": bool(logit and logit.interactions),
+        "noise_sd": reader.skills.noise_variance**0.5,
+        "noise_floor": reader.rules.noise_floor,
+        "rapport": reader.rules.rapport,
+    }
+    categories, scores = _summarise(table, reader.hierarchy), validation.score(trial, table)
+    description = Description(METHOD, chosen, len(table), workers, categories, scores)
+    return replace(model, description=description, quantiles=_quantiles(model, table))
+
+
+def _fit_readers(table: FeedbackTable) -> tuple[Reader, list[Reader], float]:
+    """Return the market's reader, one fitted without each fold, and the variance of skill."""
+    fold = validation.fold_of(table.worker)
+    rules, fold_rules = fit_rules(table, fold)
+    neutral = np.choose(fold, [each.neutral_scores(table) for each in fold_rules])
+    cells = Cells.of(table, neutral, rules.evidence(table, {}))
+    fitted = fit_skills(cells, table.categories)
+    reader = Reader(fitted.hierarchy, fitted.skills, rules, fitted.places)
+    fold_readers = [
+        replace(reader, skills=skills, rules=rules)
+        for skills, rules in zip(fitted.without_fold, fold_rules, strict=True)
+    ]
+    return reader, fold_readers, cells.skill_variance
+
+
+def _without_unused_categories(table: FeedbackTable) -> FeedbackTable:
+    """Also sort them, so that the fit does not depend on how the caller numbered them."""
+    codes: list[int] = np.bincount(table.category).nonzero()[0].tolist()
+    used = sorted(codes, key=lambda code: table.categories[code])
+    renumber: Ints = np.zeros(len(table.categories), np.int64)
+    renumber[used] = np.arange(len(used))
+    categories = [table.categories[code] for code in used]
+    return replace(table, category=renumber[table.category], categories=categories)
+
+
+def _sample(table: FeedbackTable, rows: int) -> FeedbackTable:
+    """Keep whole workers, chosen at random, until there are so many rows."""
+    if len(table) <= rows:
+        return table
+    sizes = np.diff(table.bounds)
+    order = np.random.default_rng(0).permutation(len(sizes))
+    is_kept = np.empty(len(sizes), np.bool_)
+    is_kept[order] = np.cumsum(sizes[order]) - sizes[order] < rows
+    return table.take(np.repeat(is_kept, sizes))
+
+
+def _summarise(table: FeedbackTable, hierarchy: Hierarchy) -> tuple[CategorySummary, ...]:
+    counts = np.bincount(table.category)
+    averages = sum_by(table.category, table.score) / counts
+    groups = [hierarchy.parents[path] for path in table.categories]
+    summaries = map(CategorySummary, table.categories, groups, counts.tolist(), averages.tolist())
+    return tuple(sorted(summaries, key=lambda summary: -summary.count))
+
+
+def _quantiles(model: PooledModel, table: FeedbackTable) -> Floats:
+    """Summarise workers' latest qualities in the categories that they have worked in."""
+    states = model.fold(_sample(table, MAX_PERCENTILE_ROWS)).values()
+    askers = [state for state in states for _ in state.categories]
+    paths = [path for state in states for path in state.categories]
+    quality = model.predict(askers, paths, [int(table.time_us.max())] * len(paths)).quality
+    nodes, _ = model.reader.locate(paths)
+    return quantiles_by_category(nodes, quality, len(model.reader.hierarchy))

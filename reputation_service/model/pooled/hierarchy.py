@@ -1,0 +1,114 @@
+"""The tree of categories, and the shrinkage of a value from category to parent to root."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reputation_service.model.arrays import Floats, Ints, sum_by
+
+ROOT = ""
+TINY = 1e-300
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    """Nodes are numbered with the root first and every parent before its children."""
+
+    parents: Mapping[str, str]
+    """Each node but the root, in order, with its parent: a shorter path or a cluster."""
+
+    @classmethod
+    def of(cls, paths: Iterable[str], clusters: Mapping[str, str]) -> Hierarchy:
+        """Arrange paths under their prefixes, and flat categories under their clusters."""
+        parents: dict[str, str] = {}
+        for path in paths:
+            lineage = []
+            while path and path not in parents:
+                parent = clusters.get(path) or path.rpartition("/")[0]
+                lineage.append((path, parent))
+                path = parent
+            parents.update(reversed(lineage))
+        return cls(parents)
+
+    def __len__(self) -> int:
+        return len(self.parents) + 1
+
+    @cached_property
+    def nodes(self) -> dict[str, int]:
+        """Each node's number, by name."""
+        return {name: node for node, name in enumerate([ROOT, *self.parents])}
+
+    def locate(self, path: str) -> tuple[int, str]:
+        """Return a path's node (or else its nearest known ancestor's) and its group's name.
+
+        A group is the categories under one parent. A top-level category heads its own group.
+        """
+        group = self.parents.get(path) or path.rpartition("/")[0] or path
+        while path not in self.nodes:
+            path = path.rpartition("/")[0]
+        return self.nodes[path], group
+
+    def shrink(
+        self, precision: Floats, information: Floats, prior_mean: float, prior_precision: float
+    ) -> Floats:
+        """Return the posterior mean at each node, where a child varies around its parent.
+
+        A node's own data say `information / precision`, and the prior is the root's. How far
+        children vary is estimated for each depth, so a level that explains nothing is pooled away.
+        """
+        precision, information = precision.copy(), information.copy()
+        spreads = []
+        for children, parent in reversed(self._levels):
+            spread = _variance_between(precision[children], information[children], parent)
+            passed_up = 1 / (1 + spread * precision[children])
+            precision += sum_by(parent, passed_up * precision[children], len(self))
+            information += sum_by(parent, passed_up * information[children], len(self))
+            spreads.append(spread)
+        value = np.empty(len(self))
+        value[0] = (information[0] + prior_mean * prior_precision) / (
+            precision[0] + prior_precision
+        )
+        for (children, parent), spread in zip(self._levels, reversed(spreads), strict=True):
+            value[children] = (value[parent] + spread * information[children]) / (
+                1 + spread * precision[children]
+            )
+        return value
+
+    def busy_ancestors(self, rows: Ints, limit: int, min_rows: int) -> Ints:
+        """Number the busiest nodes, and give each other node its nearest such ancestor's number."""
+        rows = rows.copy()
+        for children, parent in reversed(self._levels):
+            np.add.at(rows, parent, rows[children])
+        busiest = np.argsort(-rows, kind="stable")[:limit]
+        number = np.zeros(len(self), np.int64)
+        number[busiest] = np.arange(len(busiest)) * (rows[busiest] >= min_rows)
+        for children, parent in self._levels:
+            number[children] = np.where(number[children], number[children], number[parent])
+        return number
+
+    @cached_property
+    def _levels(self) -> list[tuple[Ints, Ints]]:
+        """For each depth from the top, its nodes and their parents."""
+        parent = np.array([0, *(self.nodes[name] for name in self.parents.values())])
+        depth = np.zeros(len(self), np.int64)
+        for node in range(1, len(self)):
+            depth[node] = depth[parent[node]] + 1
+        levels = [np.flatnonzero(depth == level) for level in range(1, depth.max() + 1)]
+        return [(children, parent[children]) for children in levels]
+
+
+def _variance_between(precision: Floats, information: Floats, parent: Ints) -> float:
+    """Estimate how siblings vary beyond their noise (DerSimonian and Laird's moment estimator)."""
+    family_precision = sum_by(parent, precision)
+    freedom = np.count_nonzero(precision) - np.count_nonzero(family_precision)
+    if freedom == 0:
+        return 0.0
+    family_precision = family_precision[parent] + TINY
+    family_mean = sum_by(parent, information)[parent] / family_precision
+    scatter = np.sum((information - precision * family_mean) ** 2 / (precision + TINY))
+    scale = np.sum(precision * (1 - precision / family_precision))
+    return float(max(scatter - freedom, 0) / scale) if scale > 0 else 0.0

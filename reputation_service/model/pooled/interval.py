@@ -1,0 +1,87 @@
+"""How far a worker's true quality may lie from the prediction.
+
+The posterior's variance assumes that skills stand still, so it is recalibrated on the market. True
+quality is never seen, but its error can be measured: a score and those that follow it in the same
+category have independent noise, so the product of their errors averages to that error's square.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from reputation_service.model.arrays import Floats
+from reputation_service.model.pooled.examples import Examples
+from reputation_service.model.pooled.recurrence import Sequences
+from reputation_service.model.pooled.skills import PRIOR_SKILL_VARIANCE
+
+REACH = float(ndtri(0.95))
+FOLLOWING_MEMORY = 0.8
+LONG_IDLE_QUANTILE = 0.98
+DAY_SECONDS = 86_400
+OVERLAP = 3
+"""Neighbouring products share scores, so it takes about this many to make one independent one."""
+SWEEPS = 200
+
+
+@dataclass(frozen=True)
+class Interval:
+    """The variance of the error is a sum of terms, none with a negative coefficient."""
+
+    coefficients: Floats
+    long_idle_seconds: float
+
+    @classmethod
+    def prior(cls) -> Interval:
+        """Trust the posterior, and allow that years away change a worker somewhat."""
+        return cls(np.array([1, 0, 0, PRIOR_SKILL_VARIANCE / 4, 0]), 365 * DAY_SECONDS)
+
+    def bounds(
+        self, quality: Floats, variance: Floats, idle_seconds: Floats
+    ) -> tuple[Floats, Floats]:
+        """Return the 90% interval."""
+        terms = _terms(quality, variance, idle_seconds, self.long_idle_seconds)
+        reach = REACH * np.sqrt(self.coefficients @ terms)
+        return np.maximum(quality - reach, 0), np.minimum(quality + reach, 1)
+
+
+def _terms(quality: Floats, variance: Floats, idle_seconds: Floats, long_idle: float) -> Floats:
+    """Return the posterior's variance, the same as it narrows near 0 and 1, a floor for drift,
+    and terms that grow with time away from all work and from this category."""
+    room = 4 * quality * (1 - quality)
+    idle = idle_seconds / (idle_seconds + long_idle)
+    return np.array((variance, variance * room, room, idle[0], idle[2]))
+
+
+def fit_interval(examples: Examples, quality: Floats, skill_variance: float) -> Interval:
+    """Regress the products of errors on the terms, from a prior that the posterior is right."""
+    later_evidence, later_mean = _following_scores(examples)
+    weight = np.sqrt(examples.evidence * later_evidence / (later_evidence + 2))
+    product = (examples.target - quality) * (later_mean - quality) * weight
+    long_idle = max(float(np.quantile(examples.idle_seconds[0], LONG_IDLE_QUANTILE)), DAY_SECONDS)
+    terms = _terms(quality, examples.variance, examples.idle_seconds, long_idle) * weight
+    noise = OVERLAP * (product @ product + skill_variance**2) / (np.count_nonzero(weight) + 1)
+
+    scale = np.array([1, 1, skill_variance, skill_variance, skill_variance])
+    prior = scale * [1, 0, 0, 0, 0]
+    doubt = scale * [0.3, 0.3, 0.1, 0.1, 0.1]
+    # Whatever the data say, less evidence and more time away always widen the interval.
+    floor = scale * [0.25, 0, 0, 0.002, 0]
+    hessian = terms @ terms.T / noise + np.diag(doubt**-2)
+    moment = terms @ product / noise + prior / doubt**2
+    coefficients = prior.copy()
+    for k in np.tile(np.arange(len(prior)), SWEEPS):
+        step = (moment[k] - hessian[k] @ coefficients) / hessian[k, k]
+        coefficients[k] = max(coefficients[k] + step, floor[k])
+    return Interval(coefficients, long_idle)
+
+
+def _following_scores(examples: Examples) -> tuple[Floats, Floats]:
+    """For each row, weigh and average the worker's next few scores in the same category."""
+    cell = examples.worker * (examples.node.max() + 1) + examples.node
+    backwards = np.array((examples.evidence, examples.evidence * examples.target))[:, ::-1]
+    sums = Sequences(cell[::-1]).sums_before(np.full_like(backwards, FOLLOWING_MEMORY), backwards)
+    evidence, total = sums[:, ::-1]
+    return evidence, total / (evidence + 1e-12)

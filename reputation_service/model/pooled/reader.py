@@ -1,0 +1,89 @@
+"""Read feedback and questions in a fitted market's terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from reputation_service.model.arrays import Floats, Ints
+from reputation_service.model.pooled.evidence import EvidenceRules
+from reputation_service.model.pooled.features import Questions
+from reputation_service.model.pooled.hierarchy import Hierarchy
+from reputation_service.model.pooled.history import Rows, running_sums
+from reputation_service.model.pooled.recurrence import Sequences
+from reputation_service.model.pooled.skills import Skills, solve_factors
+from reputation_service.model.table import FeedbackTable
+
+CHUNK_ROWS = 4096
+"""Small enough that a chunk's sums stay in the processor's cache."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A table's rows, and for each the node and the names of its category."""
+
+    rows: Rows
+    node: Ints
+    name: Ints
+    """An index into `paths` and `groups`."""
+    paths: Sequence[str]
+    groups: Sequence[str]
+
+    def questions(self) -> Questions:
+        """Ask about each row, at its time, knowing only its worker's earlier rows."""
+        before, _ = running_sums(self.rows)
+        factors = solve_factors(before.factor_equations())
+        return Questions(before, factors, self.node, self.rows.skills, self.rows.seconds)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Everything that the running sums depend on."""
+
+    hierarchy: Hierarchy
+    skills: Skills
+    rules: EvidenceRules
+    places: Floats
+    """Each node's place on a map where categories that share workers lie together."""
+
+    def locate(self, paths: Sequence[str]) -> tuple[Ints, list[str]]:
+        """Return the node and the group of each path."""
+        located = list(map(self.hierarchy.locate, paths))
+        return np.array([node for node, _ in located], np.int64), [group for _, group in located]
+
+    def read(self, table: FeedbackTable, earlier_scores: Mapping[int, int]) -> Reading:
+        """Prepare rows for summing. `earlier_scores` is as for `EvidenceRules.evidence`."""
+        codes = np.bincount(table.category).nonzero()[0]
+        category = codes.searchsorted(table.category)
+        paths = [table.categories[code] for code in codes.tolist()]
+        nodes, groups = self.locate(paths)
+        group_codes = {group: code for code, group in enumerate(groups)}
+        group = np.array([group_codes[group] for group in groups], np.int64)[category]
+        node, worker = nodes[category], table.worker * len(codes)
+        skills = self.skills.at(node)
+        rows = Rows(
+            workers=Sequences(worker),
+            groups=Sequences(worker + group),
+            categories=Sequences(worker + category),
+            skills=skills,
+            place=self.places.take(node, axis=1),
+            score=table.score,
+            residual=self.rules.neutral_scores(table) - skills.mean,
+            evidence=self.rules.evidence(table, earlier_scores),
+            seconds=table.time_us / 1e6,
+        )
+        return Reading(rows, node, category, paths, groups)
+
+
+def chunks(table: FeedbackTable) -> Iterator[FeedbackTable]:
+    """Split a table between workers. An empty table gives one empty chunk."""
+    if len(table) <= CHUNK_ROWS:
+        yield table
+        return
+    cuts = table.bounds[table.bounds.searchsorted(np.arange(0, len(table), CHUNK_ROWS))]
+    cuts = np.union1d(cuts, [len(table)])
+    for start, stop in pairwise(cuts):
+        yield table.take(slice(start, stop))
