@@ -1,0 +1,10 @@
+"""The SDK for Renown's reputation and geo services."""
+
+from renown import errors
+from renown.client import AsyncClient, Client
+from renown.connection import Tls
+from renown.geo.types import Rating
+from renown.results import ImportReport, Page
+
+__all__ = ["AsyncClient", "Client", "ImportReport", "Page", "Rating", "Tls", "errors"]
+__version__ = "1.0.0"
