@@ -1,0 +1,1 @@
+"""A service's record: one transactional database, on SQLite or PostgreSQL."""
