@@ -1,0 +1,1 @@
+"""The geo service: local recommendations on a global budget."""

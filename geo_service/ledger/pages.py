@@ -1,0 +1,96 @@
+"""Pages: their titles and first tags, and who contributed them."""
+
+from typing import NamedTuple
+
+from geo_service.ledger import changes
+from service_kit.storage.connection import Reader
+from service_kit.storage.writer import Transaction
+
+
+class Offer(NamedTuple):
+    """The title and the tag that a rating brings to its page."""
+
+    origin: int
+    title: str | None
+    tag_id: int | None
+
+
+class Contribution(NamedTuple):
+    origin: int
+    user_id: int
+
+
+def take_in(transaction: Transaction, url: str, offer: Offer) -> tuple[int, int | None]:
+    """Finds or makes the page of a vote. Returns its id and its first tag."""
+    found = transaction.row(
+        """SELECT id, title, tag_id, import_id IN (SELECT id FROM pending_imports)
+        FROM pages WHERE url = ?""",
+        url,
+    )
+    if found:
+        page_id, title, tag_id, unpublished = found
+        if not unpublished:
+            if (offer.title and not title) or (offer.tag_id and not tag_id):
+                consider(transaction, [(page_id, offer)])
+            return page_id, tag_id or offer.tag_id
+        # The import that made this row may yet be abandoned, so the vote is first.
+        transaction.execute("DELETE FROM pages WHERE id = ?", page_id)
+    else:
+        page_id = transaction.allocate("pages")
+    transaction.add(
+        "pages",
+        id=page_id,
+        url=url,
+        title=offer.title,
+        title_from=offer.origin,
+        tag_id=offer.tag_id,
+        tag_from=offer.origin,
+    )
+    return page_id, offer.tag_id
+
+
+def consider(transaction: Transaction, offers: list[tuple[int, Offer]]) -> None:
+    """A page takes a title or a tag if it has none, or from a new version of the one it took."""
+    take = "UPDATE pages SET {0} = ?, {1} = ? WHERE id = ? AND ({0} IS NULL OR {1} = ?)"
+    retitled = 0
+    for page_id, (origin, title, tag_id) in offers:
+        if title:
+            sql = take.format("title", "title_from")
+            retitled += transaction.execute(sql, title, origin, page_id, origin)
+        if tag_id:
+            transaction.execute(take.format("tag_id", "tag_from"), tag_id, origin, page_id, origin)
+    if retitled:
+        changes.log_rewrites(transaction, [changes.LABELS])
+
+
+def contribution(reader: Reader, area: str, page_id: int) -> Contribution | None:
+    """The first bid for the page in the area that names a user."""
+    first = reader.row(
+        """SELECT origin, user_id FROM standing
+        WHERE area = ? AND page_id = ? AND user_id IS NOT NULL AND bid > 0
+        ORDER BY origin LIMIT 1""",
+        area,
+        page_id,
+    )
+    return Contribution(*first) if first else None
+
+
+def labels(reader: Reader, page_ids: list[int]) -> list[tuple[int, str, str]]:
+    """Each page's id, URL and title."""
+    return reader.rows("SELECT id, url, COALESCE(title, '') FROM pages WHERE id IN ?", page_ids)
+
+
+def first_by_url(reader: Reader, page_ids: list[int], after: str, count: int) -> list[int]:
+    # `|| ''` keeps the planner from walking the index of every URL in search of these few.
+    sql = "SELECT id FROM pages WHERE id IN ? AND url || '' > ? ORDER BY url || '' LIMIT ?"
+    return [page_id for (page_id,) in reader.rows(sql, page_ids, after, count)]
+
+
+def tag_paths(reader: Reader, tag_ids: list[int]) -> list[tuple[int, str]]:
+    return reader.rows("SELECT id, path FROM tags WHERE id IN ?", tag_ids)
+
+
+def tags_in(reader: Reader, channel: str) -> list[int]:
+    # "0" is the character after "/", so the range is every path below the channel.
+    sql = "SELECT id FROM tags WHERE path = ? OR (path > ? AND path < ?)"
+    return [tag_id for (tag_id,) in reader.rows(sql, channel, f"{channel}/", f"{channel}0")]

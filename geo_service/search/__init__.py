@@ -1,0 +1,1 @@
+"""The query path: views derived from the ledger, and ranking over them."""

@@ -1,0 +1,79 @@
+"""Up-to-date views of areas: from memory, else from their shards, else from the ledger."""
+
+import threading
+from collections import defaultdict
+
+from cachetools import LRUCache
+
+from geo_service.ledger import changes, pages
+from geo_service.search.columns import View, up_to_date
+from geo_service.search.labels import Labels
+from geo_service.search.shards import Shards
+from service_kit.metrics import Metrics
+from service_kit.storage.connection import Reader
+from service_kit.storage.database import Database, Follower
+from service_kit.storage.writer import Head
+
+
+class Atlas:
+    def __init__(self, ledger: Database, shards: Shards, max_bytes: int, metrics: Metrics) -> None:
+        self._ledger, self._shards = ledger, shards
+        self.stamps: dict[str, Head] = {}
+        """The last commit of every area that has ratings, as of `catch_up`."""
+        self.without_shard: set[str] = set()
+        """Areas that were asked about and had no usable file."""
+        self.pages = Labels(ledger, pages.labels, max_bytes * 7 // 64)
+        self.tags = Labels(ledger, pages.tag_paths, max_bytes // 64)
+        self._views: LRUCache[str, View] = LRUCache(max_bytes * 7 // 8, lambda view: view.nbytes)
+        self._views_lock = threading.Lock()
+        self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self.catch_up = Follower(ledger, self._advance).catch_up
+
+        lookups = metrics.counter("cache_lookups", "Areas looked for in memory", "result")
+        self._hits, self._misses = lookups.labels("hit"), lookups.labels("miss")
+        metrics.gauge(
+            "cache_bytes",
+            "Memory that cached areas and titles take",
+            lambda: self._views.currsize + self.pages.nbytes + self.tags.nbytes,
+        )
+
+    def view(self, area: str, *, passing: bool = False) -> View:
+        """The area, no older than `catch_up`. One read in `passing` pushes no other out."""
+        view = self._cached(area)
+        if view and self._is_current(area, view):
+            self._hits.inc()
+            return view
+        with self._loading[area]:  # Those who ask together share one load.
+            cached = self._cached(area)
+            (self._hits if cached else self._misses).inc()
+            view = cached or self._shards.read(area)
+            if view is None:
+                self.without_shard.add(area)
+            if view is None or not self._is_current(area, view):
+                with self._ledger.snapshot() as reader:
+                    view = up_to_date(reader, area, view)
+            self._keep(area, view, may_evict=bool(cached) or not passing)
+        return view
+
+    def _is_current(self, area: str, view: View) -> bool:
+        return view.standing.stamp == self.stamps.get(area)
+
+    def _cached(self, area: str) -> View | None:
+        with self._views_lock:
+            return self._views.get(area)
+
+    def _keep(self, area: str, view: View, *, may_evict: bool) -> None:
+        with self._views_lock:
+            self._views.pop(area, None)
+            if view.nbytes <= self._views.maxsize - (0 if may_evict else self._views.currsize):
+                self._views[area] = view
+
+    def _advance(self, reader: Reader, since: int | None) -> None:
+        changed = changes.stamps(reader, since)
+        if changed.pop(changes.LABELS, None) or since is None:
+            self.pages.forget()
+        if since is None:
+            self.tags.forget()
+            self.stamps = changed
+        else:
+            self.stamps.update(changed)

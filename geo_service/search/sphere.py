@@ -1,0 +1,65 @@
+"""Geometry on a spherical Earth.
+
+Points are unit vectors, compared by the squared length of the chord between them. Unlike a dot
+product, that stays precise at small distances.
+"""
+
+import math
+from collections.abc import Container
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renown.geo.areas import AREA_DEGREES, COLUMNS, area_at, row_of
+
+Floats = NDArray[np.float64]
+
+EARTH_RADIUS_KM = 6371.0088
+
+_SLACK_RADIANS = 2e-13
+"""About a micrometre: more than rounding, so that radius 0 finds (90, 0) from (90, 100)."""
+_MARGIN_DEGREES = 1e-6
+_CHORD_STEPS = 2.0**43
+
+
+def unit_vectors(lat: Floats, lon: Floats) -> Floats:
+    """The rows x, y and z."""
+    lat, lon = np.radians(lat), np.radians(lon)
+    across = np.cos(lat)
+    return np.array([across * np.cos(lon), across * np.sin(lon), np.sin(lat)])
+
+
+def chord_steps(squared_chords: Floats) -> Floats:
+    """Chords in whole steps of under a micrometre, so that equal distances compare equal."""
+    return np.rint(np.sqrt(squared_chords) * _CHORD_STEPS)
+
+
+def distances_km(steps: Floats) -> Floats:
+    return 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(steps / (2 * _CHORD_STEPS), 1))
+
+
+class Circle:
+    def __init__(self, lat: float, lon: float, radius_km: float) -> None:
+        angle = min(radius_km / EARTH_RADIUS_KM + _SLACK_RADIANS, math.pi)
+        self._centre = unit_vectors(np.array([lat]), np.array([lon]))
+        self.squared_chord = (2 * math.sin(angle / 2)) ** 2 if angle < math.pi else math.inf
+        reach = math.degrees(angle) + _MARGIN_DEGREES
+        self.south, self.north = lat - reach, lat + reach
+        if self.south <= -90 or self.north >= 90:
+            spread = 180.0
+        else:
+            sine = math.sin(math.radians(reach)) / math.cos(math.radians(lat))
+            spread = math.degrees(math.asin(min(sine, 1))) + _MARGIN_DEGREES
+        self._west, self._east = lon - spread, lon + spread
+
+    def squared_chords(self, points: Floats) -> Floats:
+        offsets = points - self._centre
+        squared: Floats = np.einsum("ij,ij->j", offsets, offsets)
+        return squared
+
+    def areas(self, among: Container[str]) -> list[str]:
+        """The areas that the circle's bounds touch."""
+        rows = range(row_of(max(self.south, -90)), row_of(min(self.north, 90)) + 1)
+        west, east = (int((lon + 180) // AREA_DEGREES) for lon in (self._west, self._east))
+        columns = range(west, min(east + 1, west + COLUMNS))
+        return [a for row in rows for c in columns if (a := area_at(row, c % COLUMNS)) in among]

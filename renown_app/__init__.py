@@ -1,0 +1,1 @@
+"""The `renown` command, file reading, the demo and the web page."""

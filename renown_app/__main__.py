@@ -1,0 +1,15 @@
+"""The entry point of `renown`."""
+
+import os
+
+
+def main() -> None:
+    # gRPC reads this as it loads. Its own log would repeat our errors in words of its own.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    from renown_app.cli.main import run
+
+    run()
+
+
+if __name__ == "__main__":
+    main()
