@@ -77,7 +77,8 @@ def decoder(kind: type[T]) -> Callable[[Any], T]:
     """A function that fills the dataclass `kind` from a message with the same field names.
 
     A field may be a scalar, a datetime, an enum whose values are the proto's names in lower case
-    less their prefix, another such dataclass, a list of any of those, or None where it is unset.
+    less their prefix, another such dataclass, a list of any of those, a dict for a Struct, or None
+    where it is unset.
     """
     decode: Callable[[Any], T] = _decoder(kind)  # type: ignore[arg-type]
     return decode
@@ -102,12 +103,20 @@ def _reader(name: str, hint: Any) -> Callable[[Any], Any]:
     if get_origin(hint) is list:
         convert_each = _converter(get_args(hint)[0])
         return lambda message: list(map(convert_each, read(message)))
+    if get_origin(hint) is dict:
+        return lambda message: _from_struct(read(message))
     if issubclass(hint, enum.Enum):
         return _enum_reader(name, hint)
     if hint in _SCALARS:
         return read
     convert = _converter(hint)
     return lambda message: convert(read(message))
+
+
+def _from_struct(struct: Message) -> dict[str, Any]:
+    from google.protobuf.json_format import MessageToDict  # Slow to import, and seldom needed.
+
+    return MessageToDict(struct)
 
 
 def _converter(hint: Any) -> Callable[[Any], Any]:
