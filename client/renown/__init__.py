@@ -4,7 +4,19 @@ from renown import errors
 from renown.client import AsyncClient, Client
 from renown.connection import Tls
 from renown.geo.types import Rating
+from renown.reputation.types import Basis, Feedback, Prediction
 from renown.results import ImportReport, Page
 
-__all__ = ["AsyncClient", "Client", "ImportReport", "Page", "Rating", "Tls", "errors"]
+__all__ = [
+    "AsyncClient",
+    "Basis",
+    "Client",
+    "Feedback",
+    "ImportReport",
+    "Page",
+    "Prediction",
+    "Rating",
+    "Tls",
+    "errors",
+]
 __version__ = "1.0.0"

@@ -1,0 +1,78 @@
+"""The SDK's values as messages, and back, where matching field names are not enough."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+from renown.reputation.types import Feedback, Prediction
+from renown.reputation.v1 import reputation_pb2 as pb
+from renown.results import Page
+from renown.wire import build, decoder, invalid, timestamp
+
+T = TypeVar("T")
+
+Question = tuple[str, str] | tuple[str, str, datetime | None]
+"""A worker, a category and perhaps a moment."""
+
+
+def feedback(row: Feedback) -> pb.Feedback:
+    if not isinstance(row, Feedback):
+        raise invalid("feedback", row, "a Feedback")
+    has_parts = isinstance(row.score, list | tuple)
+    return build(
+        pb.Feedback,
+        worker=row.worker,
+        category=row.category,
+        score=None if has_parts else row.score,
+        sub_scores=row.score if has_parts else None,
+        at=timestamp("at", row.at),
+        id=row.id,
+        rater=row.rater,
+        weight=row.weight,
+        line=row.line,
+    )
+
+
+def feedback_page(reply: pb.ListFeedbackResponse | pb.ExportFeedbackResponse) -> Page[Feedback]:
+    rows = [
+        Feedback(
+            r.worker, r.category, r.score, r.at.ToDatetime(UTC), r.id, r.rater or None, r.weight
+        )
+        for r in reply.feedback
+    ]
+    return Page(rows, reply.next_page_token)
+
+
+def question(asked: Question) -> pb.Question:
+    if not isinstance(asked, tuple | list) or len(asked) not in (2, 3):
+        raise invalid("question", asked, "(worker, category) or (worker, category, at)")
+    at = timestamp("at", asked[2]) if len(asked) == 3 else None
+    return build(pb.Question, worker=asked[0], category=asked[1], at=at)
+
+
+def predictions(reply: pb.BatchPredictQualityResponse | pb.RankWorkersResponse) -> list[Prediction]:
+    return list(map(decoder(Prediction), reply.predictions))
+
+
+def scale(ends: Sequence[float] | None) -> pb.Scale | None:
+    if ends is None:
+        return None
+    if not isinstance(ends, tuple | list) or len(ends) != 2:
+        raise invalid("scale", ends, "(low, high)")
+    return build(pb.Scale, low=ends[0], high=ends[1])
+
+
+def choice(field: str, enum: Any, name: str | None) -> Any:
+    """The value of a proto enum, from its name in lower case and less its prefix."""
+    unspecified, *values = enum.keys()
+    prefix = unspecified.removesuffix("UNSPECIFIED")
+    names = [value.removeprefix(prefix).lower() for value in values]
+    if name is not None and name not in names:
+        raise invalid(field, name, " or ".join(map(repr, names)))
+    return None if name is None else prefix + name.upper()
+
+
+def part(kind: type[T], field: str) -> Callable[[Any], T]:
+    """A decoder for a response that wraps its answer in one field."""
+    decode = decoder(kind)
+    return lambda reply: decode(getattr(reply, field))
