@@ -88,9 +88,11 @@ class _Transport:
         request: Any = call.request.DESCRIPTOR
         if stub := self._stubs.get(request):
             return stub
+        _, name, version = request.file.package.split(".")
+        contract = request.file.pool.FindFileByName(f"renown/{name}/{version}/{name}.proto")
         (method,) = (
             method
-            for service in request.file.services_by_name.values()
+            for service in contract.services_by_name.values()
             for method in service.methods
             if method.input_type is request
         )
