@@ -9,6 +9,7 @@ from geo_service.search.finder import Finder
 from geo_service.search.ranking import Rank
 from geo_service.settings import GeoSettings
 from renown.geo.v1 import geo_pb2 as pb
+from renown.geo.v1 import resources_pb2
 from service_kit import checks, paging
 from service_kit.access import Caller
 from service_kit.blueprint import Resources
@@ -85,6 +86,6 @@ class GeoHandlers:
             return pb.ImportRatingsResponse(report=importing.store(self._ledger, spool))
 
 
-def _bonus(bonus: bonuses.Bonus) -> pb.Bonus:
+def _bonus(bonus: bonuses.Bonus) -> resources_pb2.Bonus:
     fields = bonus._asdict()
-    return pb.Bonus(period_ended_at=to_timestamp(fields.pop("period_ended_us")), **fields)
+    return resources_pb2.Bonus(period_ended_at=to_timestamp(fields.pop("period_ended_us")), **fields)

@@ -10,6 +10,7 @@ from geo_service.search.sphere import Circle
 from geo_service.settings import MAX_CREDITS
 from renown.geo.areas import area_of
 from renown.geo.v1 import geo_pb2 as pb
+from renown.geo.v1 import resources_pb2
 from renown.wire import invalid
 from service_kit import checks
 from service_kit.imports import Checked
@@ -29,7 +30,7 @@ def vote(request: pb.RateRequest) -> Vote:
     )
 
 
-def imported_rating(row: pb.Rating) -> Checked:
+def imported_rating(row: resources_pb2.Rating) -> Checked:
     """The values are in the order of `importing.SPOOL_COLUMNS`."""
     url = urls.normalise(row.url)
     lat, lon = point(row)

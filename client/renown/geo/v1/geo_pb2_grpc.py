@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from renown.geo.v1 import geo_pb2 as renown_dot_geo_dot_v1_dot_geo__pb2
+from renown.geo.v1 import operating_pb2 as renown_dot_geo_dot_v1_dot_operating__pb2
 
 GRPC_GENERATED_VERSION = '1.75.1'
 GRPC_VERSION = grpc.__version__
@@ -61,6 +62,121 @@ class GeoServiceStub(object):
                 request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ImportRatingsRequest.SerializeToString,
                 response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ImportRatingsResponse.FromString,
                 _registered_method=True)
+        self.ExportRatings = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ExportRatings',
+                request_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.ExportRatingsRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.ExportRatingsResponse.FromString,
+                _registered_method=True)
+        self.ListRecentPages = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListRecentPages',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListRecentPagesRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListRecentPagesResponse.FromString,
+                _registered_method=True)
+        self.ListTrendingPages = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListTrendingPages',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListTrendingPagesRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListTrendingPagesResponse.FromString,
+                _registered_method=True)
+        self.ListChannels = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListChannels',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListChannelsRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListChannelsResponse.FromString,
+                _registered_method=True)
+        self.ListContributors = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListContributors',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListContributorsRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListContributorsResponse.FromString,
+                _registered_method=True)
+        self.ListBonuses = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListBonuses',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListBonusesRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListBonusesResponse.FromString,
+                _registered_method=True)
+        self.ListStandings = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListStandings',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListStandingsRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListStandingsResponse.FromString,
+                _registered_method=True)
+        self.Follow = channel.unary_unary(
+                '/renown.geo.v1.GeoService/Follow',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.FollowRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.FollowResponse.FromString,
+                _registered_method=True)
+        self.Unfollow = channel.unary_unary(
+                '/renown.geo.v1.GeoService/Unfollow',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.UnfollowRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.UnfollowResponse.FromString,
+                _registered_method=True)
+        self.ListFriends = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListFriends',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListFriendsRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListFriendsResponse.FromString,
+                _registered_method=True)
+        self.ListBookmarks = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListBookmarks',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListBookmarksRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListBookmarksResponse.FromString,
+                _registered_method=True)
+        self.ListEntries = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListEntries',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListEntriesRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListEntriesResponse.FromString,
+                _registered_method=True)
+        self.GrantCredits = channel.unary_unary(
+                '/renown.geo.v1.GeoService/GrantCredits',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.GrantCreditsRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.GrantCreditsResponse.FromString,
+                _registered_method=True)
+        self.HidePage = channel.unary_unary(
+                '/renown.geo.v1.GeoService/HidePage',
+                request_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.HidePageRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.HidePageResponse.FromString,
+                _registered_method=True)
+        self.RestorePage = channel.unary_unary(
+                '/renown.geo.v1.GeoService/RestorePage',
+                request_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.RestorePageRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.RestorePageResponse.FromString,
+                _registered_method=True)
+        self.ListHiddenPages = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListHiddenPages',
+                request_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListHiddenPagesRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListHiddenPagesResponse.FromString,
+                _registered_method=True)
+        self.RetitlePage = channel.unary_unary(
+                '/renown.geo.v1.GeoService/RetitlePage',
+                request_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.RetitlePageRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.RetitlePageResponse.FromString,
+                _registered_method=True)
+        self.VoidRatings = channel.unary_unary(
+                '/renown.geo.v1.GeoService/VoidRatings',
+                request_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.VoidRatingsRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.VoidRatingsResponse.FromString,
+                _registered_method=True)
+        self.EraseUser = channel.unary_unary(
+                '/renown.geo.v1.GeoService/EraseUser',
+                request_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.EraseUserRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.EraseUserResponse.FromString,
+                _registered_method=True)
+        self.RecordClick = channel.unary_unary(
+                '/renown.geo.v1.GeoService/RecordClick',
+                request_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.RecordClickRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.RecordClickResponse.FromString,
+                _registered_method=True)
+        self.GetStatistics = channel.unary_unary(
+                '/renown.geo.v1.GeoService/GetStatistics',
+                request_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.GetStatisticsRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.GetStatisticsResponse.FromString,
+                _registered_method=True)
+        self.ListChannelSessions = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListChannelSessions',
+                request_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListChannelSessionsRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListChannelSessionsResponse.FromString,
+                _registered_method=True)
+        self.ListCoverage = channel.unary_unary(
+                '/renown.geo.v1.GeoService/ListCoverage',
+                request_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListCoverageRequest.SerializeToString,
+                response_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListCoverageResponse.FromString,
+                _registered_method=True)
 
 
 class GeoServiceServicer(object):
@@ -106,6 +222,169 @@ class GeoServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportRatings(self, request, context):
+        """Lists every rating that counts, as rows that ImportRatings takes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRecentPages(self, request, context):
+        """Lists the pages of a place by their latest bid in favour, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListTrendingPages(self, request, context):
+        """Ranks the pages of a place by the past week's bids, each halved for every day of its age.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListChannels(self, request, context):
+        """Lists the channels one level below a channel at a place, those with most pages first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListContributors(self, request, context):
+        """Ranks the contributors of a point's bonus area by the credit that their pages drew there.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListBonuses(self, request, context):
+        """Lists the bonuses paid anywhere.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListStandings(self, request, context):
+        """A dry run of the open period: lists each area's leading page, and pays nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Follow(self, request, context):
+        """Adds a friend, up to 10,000. The friend need not agree, and is not told.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Unfollow(self, request, context):
+        """Removes a friend.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListFriends(self, request, context):
+        """Lists those whom a user follows, by name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListBookmarks(self, request, context):
+        """Lists a user's own ratings with their notes, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListEntries(self, request, context):
+        """Lists the entries of an account, newest first. They add up to its budget.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GrantCredits(self, request, context):
+        """Adds credit to an account.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def HidePage(self, request, context):
+        """Takes a page out of every list and contest, and refuses bids on it, until it is restored.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RestorePage(self, request, context):
+        """Brings a hidden page back, with its ratings.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListHiddenPages(self, request, context):
+        """Lists the hidden pages, by URL.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RetitlePage(self, request, context):
+        """Corrects a page's title for good.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def VoidRatings(self, request, context):
+        """Stops ratings from counting. It refunds nothing and reopens no period.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EraseUser(self, request, context):
+        """Voids a user's ratings, closes their account, and deletes their name, notes, friends, sessions
+        and reputation feedback. If the name comes back, it gets no second opening budget.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RecordClick(self, request, context):
+        """Counts a visit to a result. Clicks are written in batches, so a crash may lose the last few
+        seconds of them, and a request id that comes again is ignored whatever its content.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetStatistics(self, request, context):
+        """Returns the measures of the whole service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListChannelSessions(self, request, context):
+        """Lists session success and path length by channel, in the order of channels.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCoverage(self, request, context):
+        """Lists the areas that have ratings or clicks, in the order of geohashes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GeoServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -133,6 +412,121 @@ def add_GeoServiceServicer_to_server(servicer, server):
                     servicer.ImportRatings,
                     request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ImportRatingsRequest.FromString,
                     response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ImportRatingsResponse.SerializeToString,
+            ),
+            'ExportRatings': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportRatings,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.ExportRatingsRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.ExportRatingsResponse.SerializeToString,
+            ),
+            'ListRecentPages': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRecentPages,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListRecentPagesRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListRecentPagesResponse.SerializeToString,
+            ),
+            'ListTrendingPages': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTrendingPages,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListTrendingPagesRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListTrendingPagesResponse.SerializeToString,
+            ),
+            'ListChannels': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChannels,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListChannelsRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListChannelsResponse.SerializeToString,
+            ),
+            'ListContributors': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListContributors,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListContributorsRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListContributorsResponse.SerializeToString,
+            ),
+            'ListBonuses': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBonuses,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListBonusesRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListBonusesResponse.SerializeToString,
+            ),
+            'ListStandings': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListStandings,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListStandingsRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListStandingsResponse.SerializeToString,
+            ),
+            'Follow': grpc.unary_unary_rpc_method_handler(
+                    servicer.Follow,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.FollowRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.FollowResponse.SerializeToString,
+            ),
+            'Unfollow': grpc.unary_unary_rpc_method_handler(
+                    servicer.Unfollow,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.UnfollowRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.UnfollowResponse.SerializeToString,
+            ),
+            'ListFriends': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListFriends,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListFriendsRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListFriendsResponse.SerializeToString,
+            ),
+            'ListBookmarks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBookmarks,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListBookmarksRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListBookmarksResponse.SerializeToString,
+            ),
+            'ListEntries': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListEntries,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListEntriesRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.ListEntriesResponse.SerializeToString,
+            ),
+            'GrantCredits': grpc.unary_unary_rpc_method_handler(
+                    servicer.GrantCredits,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.GrantCreditsRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.GrantCreditsResponse.SerializeToString,
+            ),
+            'HidePage': grpc.unary_unary_rpc_method_handler(
+                    servicer.HidePage,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.HidePageRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.HidePageResponse.SerializeToString,
+            ),
+            'RestorePage': grpc.unary_unary_rpc_method_handler(
+                    servicer.RestorePage,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.RestorePageRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.RestorePageResponse.SerializeToString,
+            ),
+            'ListHiddenPages': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListHiddenPages,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListHiddenPagesRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListHiddenPagesResponse.SerializeToString,
+            ),
+            'RetitlePage': grpc.unary_unary_rpc_method_handler(
+                    servicer.RetitlePage,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.RetitlePageRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.RetitlePageResponse.SerializeToString,
+            ),
+            'VoidRatings': grpc.unary_unary_rpc_method_handler(
+                    servicer.VoidRatings,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.VoidRatingsRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.VoidRatingsResponse.SerializeToString,
+            ),
+            'EraseUser': grpc.unary_unary_rpc_method_handler(
+                    servicer.EraseUser,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.EraseUserRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.EraseUserResponse.SerializeToString,
+            ),
+            'RecordClick': grpc.unary_unary_rpc_method_handler(
+                    servicer.RecordClick,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_geo__pb2.RecordClickRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_geo__pb2.RecordClickResponse.SerializeToString,
+            ),
+            'GetStatistics': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetStatistics,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.GetStatisticsRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.GetStatisticsResponse.SerializeToString,
+            ),
+            'ListChannelSessions': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChannelSessions,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListChannelSessionsRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListChannelSessionsResponse.SerializeToString,
+            ),
+            'ListCoverage': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCoverage,
+                    request_deserializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListCoverageRequest.FromString,
+                    response_serializer=renown_dot_geo_dot_v1_dot_operating__pb2.ListCoverageResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -272,6 +666,627 @@ class GeoService(object):
             '/renown.geo.v1.GeoService/ImportRatings',
             renown_dot_geo_dot_v1_dot_geo__pb2.ImportRatingsRequest.SerializeToString,
             renown_dot_geo_dot_v1_dot_geo__pb2.ImportRatingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportRatings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ExportRatings',
+            renown_dot_geo_dot_v1_dot_operating__pb2.ExportRatingsRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_operating__pb2.ExportRatingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRecentPages(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListRecentPages',
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListRecentPagesRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListRecentPagesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListTrendingPages(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListTrendingPages',
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListTrendingPagesRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListTrendingPagesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChannels(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListChannels',
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListChannelsRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListChannelsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListContributors(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListContributors',
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListContributorsRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListContributorsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListBonuses(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListBonuses',
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListBonusesRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListBonusesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListStandings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListStandings',
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListStandingsRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListStandingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Follow(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/Follow',
+            renown_dot_geo_dot_v1_dot_geo__pb2.FollowRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.FollowResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Unfollow(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/Unfollow',
+            renown_dot_geo_dot_v1_dot_geo__pb2.UnfollowRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.UnfollowResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListFriends(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListFriends',
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListFriendsRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListFriendsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListBookmarks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListBookmarks',
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListBookmarksRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListBookmarksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListEntries(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListEntries',
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListEntriesRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.ListEntriesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GrantCredits(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/GrantCredits',
+            renown_dot_geo_dot_v1_dot_geo__pb2.GrantCreditsRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.GrantCreditsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def HidePage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/HidePage',
+            renown_dot_geo_dot_v1_dot_operating__pb2.HidePageRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_operating__pb2.HidePageResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RestorePage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/RestorePage',
+            renown_dot_geo_dot_v1_dot_operating__pb2.RestorePageRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_operating__pb2.RestorePageResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListHiddenPages(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListHiddenPages',
+            renown_dot_geo_dot_v1_dot_operating__pb2.ListHiddenPagesRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_operating__pb2.ListHiddenPagesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RetitlePage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/RetitlePage',
+            renown_dot_geo_dot_v1_dot_operating__pb2.RetitlePageRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_operating__pb2.RetitlePageResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def VoidRatings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/VoidRatings',
+            renown_dot_geo_dot_v1_dot_operating__pb2.VoidRatingsRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_operating__pb2.VoidRatingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EraseUser(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/EraseUser',
+            renown_dot_geo_dot_v1_dot_operating__pb2.EraseUserRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_operating__pb2.EraseUserResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RecordClick(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/RecordClick',
+            renown_dot_geo_dot_v1_dot_geo__pb2.RecordClickRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_geo__pb2.RecordClickResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetStatistics(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/GetStatistics',
+            renown_dot_geo_dot_v1_dot_operating__pb2.GetStatisticsRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_operating__pb2.GetStatisticsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChannelSessions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListChannelSessions',
+            renown_dot_geo_dot_v1_dot_operating__pb2.ListChannelSessionsRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_operating__pb2.ListChannelSessionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCoverage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.geo.v1.GeoService/ListCoverage',
+            renown_dot_geo_dot_v1_dot_operating__pb2.ListCoverageRequest.SerializeToString,
+            renown_dot_geo_dot_v1_dot_operating__pb2.ListCoverageResponse.FromString,
             options,
             channel_credentials,
             insecure,
