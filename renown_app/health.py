@@ -1,5 +1,7 @@
 """Asks a service how it is, through gRPC's standard health check."""
 
+from typing import Any
+
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
@@ -13,9 +15,9 @@ def status_of(connection: Connection) -> str:
     # By name, so that one service does not answer for the other when addresses are mixed up.
     name = f"renown.{connection.service}.v1.{connection.service.title()}Service"
     with connection.open(grpc) as channel:
-        check = health_pb2_grpc.HealthStub(channel).Check
+        stub: Any = health_pb2_grpc.HealthStub(channel)
         try:
-            answer = check(health_pb2.HealthCheckRequest(service=name), timeout=_PATIENCE_S)
+            answer = stub.Check(health_pb2.HealthCheckRequest(service=name), timeout=_PATIENCE_S)
         except grpc.RpcError:
             return "UNREACHABLE"
     return str(health_pb2.HealthCheckResponse.ServingStatus.Name(answer.status))

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import signal
 import socket
 import sys
@@ -34,7 +35,8 @@ class _Stop:
 
     def when_input_ends(self) -> None:
         def watch() -> None:
-            sys.stdin.buffer.raw.readall()  # type: ignore[attr-defined]
+            while os.read(sys.stdin.fileno(), 4096):
+                pass
             self._writing.send(b"\0")
 
         threading.Thread(target=watch, daemon=True).start()

@@ -141,14 +141,11 @@ def _bind(server: grpc.Server, service: str, settings: Settings) -> str:
     address = settings.address(service)
     try:
         if settings.tls_cert and settings.tls_key:
-            port = server.add_secure_port(
-                address,
-                grpc.ssl_server_credentials(
-                    [(settings.tls_key.read_bytes(), settings.tls_cert.read_bytes())],
-                    settings.tls_client_ca.read_bytes() if settings.tls_client_ca else None,
-                    require_client_auth=settings.tls_client_ca is not None,
-                ),
-            )
+            settings.tls_context()  # gRPC would report a bad file as a port that is taken.
+            authority = settings.tls_client_ca.read_bytes() if settings.tls_client_ca else None
+            pair = settings.tls_key.read_bytes(), settings.tls_cert.read_bytes()
+            credentials = grpc.ssl_server_credentials([pair], authority, authority is not None)
+            port = server.add_secure_port(address, credentials)
         else:
             port = server.add_insecure_port(address)
     except RuntimeError:

@@ -1,5 +1,6 @@
 """Settings that every server has. Each is a flag of `renown serve` and a RENOWN_ variable."""
 
+import ssl
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -7,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, FilePath, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from renown.connection import DEFAULT_ADDRESSES
+from renown.errors import FailedPrecondition
 
 
 def _host_and_port(address: str) -> str:
@@ -62,6 +64,22 @@ class Settings(BaseSettings):
         ):
             raise ValueError("TLS needs both RENOWN_TLS_CERT and RENOWN_TLS_KEY")
         return self
+
+    def tls_context(self) -> ssl.SSLContext | None:
+        if not self.tls_cert:
+            return None
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        try:
+            context.load_cert_chain(self.tls_cert, self.tls_key, password="")
+            if self.tls_client_ca:
+                context.load_verify_locations(self.tls_client_ca)
+                context.verify_mode = ssl.CERT_REQUIRED
+        except ssl.SSLError as error:
+            raise FailedPrecondition(
+                "RENOWN_TLS_CERT, RENOWN_TLS_KEY and RENOWN_TLS_CLIENT_CA must be PEM files, and "
+                f"the key the certificate's own, unencrypted ({error.reason})"
+            ) from None
+        return context
 
     def address(self, service: str) -> str:
         address: str = getattr(self, f"{service}_address")

@@ -37,6 +37,18 @@ def serve(context: typer.Context) -> None:
     serving.main(context.args)
 
 
+@app.command()
+def demo(as_json: AsJson = False) -> None:
+    """Show both services at work on sample data, in a temporary folder."""
+    from renown.testing import services
+    from renown_app.demo.tour import tour
+
+    with services() as running:
+        with working("Loading sample data"):
+            shown = tour(running.client)
+        shown.print(as_json)
+
+
 @connected(app)
 def health(client: Client, services: Services = None) -> Shown:
     """Say whether the services are ready. Exits with 1 unless all are."""

@@ -34,7 +34,7 @@ def table_of(items: Iterable[object], *fields: str, empty: str = Table.empty) ->
 class Shown:
     """What a command has to say: `data` for --json, and lines and tables otherwise."""
 
-    def __init__(self, data: object, *parts: str | Table | None, ok: bool = True) -> None:
+    def __init__(self, data: Any, *parts: str | Table | None, ok: bool = True) -> None:
         self.data, self.parts, self.ok = data, parts, ok
 
     def print(self, as_json: bool = False) -> None:

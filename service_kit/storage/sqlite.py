@@ -116,7 +116,7 @@ class SqliteConnection(Connection):
                     reason="STORAGE_FULL",
                 )
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                return damaged(self._path, str(error))
+                return _damaged(self._path, str(error))
             case sqlite3.SQLITE_IOERR | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_BUSY:
                 return Unavailable(
                     f"cannot use {self._path.name} ({error}): is its disk full, or over a quota?"
@@ -124,7 +124,7 @@ class SqliteConnection(Connection):
         return error
 
 
-def damaged(path: Path, cause: str) -> DataLoss:
+def _damaged(path: Path, cause: str) -> DataLoss:
     return DataLoss(f"{path} is damaged ({cause}). It was left as it is: restore it from a backup")
 
 
@@ -139,13 +139,13 @@ class SqliteStore(Store):
         return str(self.path)
 
     def connect(self, *, writing: bool) -> Connection:
+        if not self.path.stat().st_size:
+            raise _damaged(self.path, "it is empty")  # SQLite would take it for a new database.
         if writing:
             return SqliteConnection(self.path, "rw", _WRITING)
         return SqliteConnection(self.path, "ro")
 
     def exists(self) -> bool:
-        if self.path.exists() and not self.path.stat().st_size:
-            raise damaged(self.path, "it is empty")  # SQLite would take it for a new database.
         return self.path.exists()
 
     @contextmanager

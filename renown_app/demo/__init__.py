@@ -1,0 +1,1 @@
+"""Sample data, and a tour of both services on it."""
