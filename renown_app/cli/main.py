@@ -8,6 +8,7 @@ import typer
 from renown import __version__
 from renown.errors import RenownError
 from renown_app.cli import geo, operating, reputation
+from renown_app.cli import importing as importing  # It adds its commands to geo and reputation.
 from renown_app.cli.output import plain
 
 app = typer.Typer(
