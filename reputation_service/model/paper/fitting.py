@@ -1,0 +1,110 @@
+"""Fit one of the paper's methods: the prior, then the tree, then Equation 1."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from reputation_service.model import validation
+from reputation_service.model.arrays import Floats, sum_by
+from reputation_service.model.interface import CategorySummary, Description, NotEnoughDataError
+from reputation_service.model.paper.equations import (
+    MIN_ROWS_PER_COEFFICIENT,
+    Equations,
+    Regression,
+)
+from reputation_service.model.paper.model import PaperModel
+from reputation_service.model.paper.panel import Histories
+from reputation_service.model.paper.posterior import Posterior
+from reputation_service.model.paper.settings import BINOMIAL, PaperSettings
+from reputation_service.model.paper.tree import Tree, grow
+from reputation_service.model.percentiles import quantiles_by_category
+from reputation_service.model.pooled.reader import chunks
+from reputation_service.model.table import FeedbackTable
+
+MAX_DESCRIBED_EQUATIONS = 50
+MAX_PERCENTILE_QUESTIONS = 3000
+
+
+def fit(table: FeedbackTable, settings: PaperSettings) -> PaperModel:
+    """Raises `NotEnoughDataError` when no equation has enough rows."""
+    if not len(table):
+        raise _too_little(table, settings)
+    posterior, tree = Posterior.for_market(table.score, settings), grow(table, settings)
+    nodes = tree.nodes_of(table.categories)
+
+    def histories(part: FeedbackTable) -> Iterator[Histories]:
+        return (Histories.of(chunk, nodes, posterior) for chunk in chunks(part))
+
+    regression, is_held_out = Regression(tree, posterior), validation.is_held_out(table)
+    regression.add(histories(table.take(~is_held_out)))
+    trial = regression.solve()
+    regression.add(histories(table.take(is_held_out)))
+    equations = regression.solve()
+    if not equations.rows.any():
+        raise _too_little(table, settings)
+
+    workers, categories = len(table.bounds) - 1, _summarise(table, tree)
+    description = Description(
+        settings.method, _chosen(equations), len(table), workers, categories, None
+    )
+    model = PaperModel(equations, np.empty(0), description)
+    scores = validation.score(replace(model, equations=trial), table)
+    return PaperModel(equations, _quantiles(model, table), replace(description, validation=scores))
+
+
+def _too_little(table: FeedbackTable, settings: PaperSettings) -> NotEnoughDataError:
+    usable = np.count_nonzero(table.position >= settings.min_history)
+    return NotEnoughDataError(
+        f"the {settings.method} method needs {MIN_ROWS_PER_COEFFICIENT} scores in one category for "
+        f"each of its coefficients, counting only those after a worker's first "
+        f"{settings.min_history}, and the feedback has {usable:,} such scores in all; add "
+        "feedback, lower min_history, or use the pooled method"
+    )
+
+
+def _chosen(equations: Equations) -> dict[str, Any]:
+    """Return the settings with the prior that was used, and the busiest equations (Table 2)."""
+    tree, settings = equations.tree, equations.posterior.settings
+    is_binomial, prior = settings.method == BINOMIAL, equations.posterior.prior.tolist()
+    chosen = asdict(settings)
+    chosen.update(prior=prior[::-1] if is_binomial else prior, equations=[])
+    del chosen["method"], chosen["classes" if is_binomial else "threshold"]
+    busiest = np.argsort(-equations.rows, kind="stable")[:MAX_DESCRIBED_EQUATIONS]
+    for node in sorted(busiest[equations.rows[busiest] > 0], key=lambda n: (tree.parent[n], n)):
+        siblings = [tree.names[sibling] for sibling in tree.children[tree.parent[node]]]
+        *alphas, beta = equations.coefficients[node].tolist()
+        chosen["equations"].append(
+            {
+                "level": tree.names[tree.parent[node]],
+                "category": tree.names[node],
+                "rows": int(equations.rows[node]),
+                "alpha": dict(zip(siblings, alphas, strict=False)),
+                "beta": beta,
+            }
+        )
+    return chosen
+
+
+def _summarise(table: FeedbackTable, tree: Tree) -> tuple[CategorySummary, ...]:
+    counts, totals = np.bincount(table.category).tolist(), sum_by(table.category, table.score)
+    summaries = [
+        CategorySummary(path, tree.parents[path], count, total / count)
+        for path, count, total in zip(table.categories, counts, totals.tolist(), strict=False)
+        if count
+    ]
+    return tuple(sorted(summaries, key=lambda summary: (-summary.count, summary.path)))
+
+
+def _quantiles(model: PaperModel, table: FeedbackTable) -> Floats:
+    """Summarise a sample of workers' latest qualities, in categories that they have worked in."""
+    size, tree = len(table.categories), model.equations.tree
+    cells = np.random.default_rng(0).permutation(np.unique(table.worker * size + table.category))
+    workers, codes = np.divmod(cells[:MAX_PERCENTILE_QUESTIONS], size)
+    states = model.fold(table.take(np.isin(table.worker, workers)))
+    paths = [table.categories[code] for code in codes]
+    quality = model.predict([states[worker] for worker in workers], paths, [0] * len(paths)).quality
+    return quantiles_by_category(tree.nodes_of(paths), quality, len(tree))
