@@ -1,5 +1,6 @@
 """From cells to values: what all kinds share, and text."""
 
+import math
 import re
 import reprlib
 from collections.abc import Callable, Iterator, Sequence
@@ -62,11 +63,11 @@ class Text(Reader):
             if _SURROGATE.search(cell):
                 raise must_be("Unicode text", cell)
             return self._clean(cell)
-        if isinstance(cell, float):
-            if not abs(cell) < _EXACT_BELOW:
+        if isinstance(cell, float) and math.isfinite(cell):
+            if abs(cell) >= _EXACT_BELOW:
                 raise must_be("text", cell, "as a number it has lost digits, so store it as text")
             return str(int(cell) if cell.is_integer() else cell)
-        if is_number(cell) or isinstance(cell, UUID):
+        if type(cell) in (int, Decimal, UUID):
             return str(cell)
         raise must_be("text", cell)
 

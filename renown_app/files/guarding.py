@@ -11,8 +11,8 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
 def tidy(cell: str) -> str:
-    """Without the differences that nobody can see: space at the ends, and detached accents."""
-    return unicodedata.normalize("NFC", cell.strip())
+    """Without what nobody can see: space at the ends, no-break spaces and detached accents."""
+    return unicodedata.normalize("NFC", cell.strip()).replace("\u00a0", " ")
 
 
 def guard(text: str) -> str:

@@ -10,7 +10,7 @@ from renown_app.files.columns import Field
 from renown_app.files.options import DecimalMark
 from renown_app.files.table import Cell
 
-_LOOKALIKES = str.maketrans("\u2212\u00a0\u202f\u2009\u2019", "-   '")
+_LOOKALIKES = str.maketrans("\u2212\uff0d\uff0e\u00a0\u202f\u2009\u2019", "--.   '")
 _SPELLING = (
     r"[+-]?(?=\{0}?\d)(?:[1-9]\d{{0,2}}(?:[{1} ']\d{{3}})+|\d*)(?:\{0}\d*)?(?:[eE][+-]?\d+)?"
 )

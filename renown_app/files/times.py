@@ -25,7 +25,8 @@ _LOOKALIKES = {
 _EXPECTED = "a date such as 2030-01-31 or 2030-01-31T09:00:00Z, or Unix seconds"
 
 _ISO_PATTERN = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?"
-_ISO = re.compile(_ISO_PATTERN + r"|\d{8}T\d{4,6}(?:Z|[+-]\d{4})?", re.ASCII)
+_RARE_ISO_PATTERN = r"(?:\d{8}T|\d{4}-\d\d-\d\dT|\d{4}-W\d\d-\dT?)[\d:]*(?:Z|[+-][\d:]+)?"
+_ISO = re.compile(f"{_ISO_PATTERN}|{_RARE_ISO_PATTERN}", re.ASCII)
 _ALL_ISO = re.compile(rf"(?:{_ISO_PATTERN}\n)*", re.ASCII)
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.]) ?(\d\d?)\2 ?(\d\d?)(?!\d)\.?(.*)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])\.?(.*)")
@@ -34,6 +35,8 @@ _CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m", re.I)
 _NUMERIC = re.compile(r"[+-]?[\d., ]+(?:[eE][+-]?\d+)?")
 # dateutil takes GMT+2 in the POSIX sense, as two hours west, which no person means.
 _OFFSET_DRESSING = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)| \([A-Za-z ]+\)$")
+_POSIX_ZONE = re.compile(r"(?:\d:\d\d|[AP]M) ?[A-Z]{3,5}[+-]\d")
+_LONGEST_SPELLING = 100
 
 
 class Times(Reader):
@@ -177,6 +180,7 @@ def _spelt(text: str) -> datetime:
     """A date whose order is not in doubt: the year is first, or the month has a name."""
     if parts := _YEAR_FIRST.fullmatch(text):
         year, _, month, day, rest = parts.groups()
+        rest = f" 0{rest[1:]}" if rest[:1] + rest[2:3] == " :" else rest  # 9:30 is 09:30.
         text = f"{year}-{month:0>2}-{day:0>2}{rest}"
         date(int(year), int(month), int(day))  # dateutil would swap a month of 13 with the day.
     if _ISO.fullmatch(text):
@@ -184,6 +188,8 @@ def _spelt(text: str) -> datetime:
     if not (_CLOCK.search(parts[5]) if parts else _MONTH_NAME.search(text)):
         raise ValueError(text)
     text = _OFFSET_DRESSING.sub("", text)
+    if len(text) > _LONGEST_SPELLING or _POSIX_ZONE.search(text):
+        raise ValueError(text)
     # dateutil fills in what is missing from a default, so two defaults show whether anything is.
     one, other = (
         parser.parse(text, default=datetime.combine(day, time()), tzinfos=_zone)

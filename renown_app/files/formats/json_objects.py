@@ -67,9 +67,9 @@ def _table(objects: _Objects, unit: str) -> Table:
 def _record(value: Any) -> dict[str, Any] | Broken:
     if not isinstance(value, dict):
         return Broken(f"a row must be a JSON object, not {reprlib.repr(value)}")
-    if value.get("type") != "Feature" or "geometry" not in value:
+    if not ("geometry" in value and "properties" in value):
         return value
-    match value["geometry"], value.get("properties") or {}:
+    match value["geometry"], value["properties"] or {}:
         case {"type": "Point", "coordinates": [lon, lat, *_]}, dict(properties):
             own_id = {"id": value["id"]} if "id" in value else {}
             return own_id | properties | {_GEOMETRY["lat"]: lat, _GEOMETRY["lon"]: lon}

@@ -1,6 +1,8 @@
 """Excel and OpenDocument workbooks. The sheet is the one that has the header."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -8,6 +10,7 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -21,7 +24,8 @@ from renown_app.files.table import Cell, Row, Table, unusable
 def read(path: Path, columns: Columns, options: Options) -> Table:
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [book.get_sheet_by_name(name) for name in _names(book, options.sheet)]
+            names = _names(book, options.sheet)
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in names]
     except CalamineError as error:
         raise unusable(f"it cannot be read as a workbook: {error}") from None
     tops = {sheet: list(islice(_rows(sheet), HEADER_WITHIN_LINES)) for sheet in sheets}
@@ -36,7 +40,7 @@ def read(path: Path, columns: Columns, options: Options) -> Table:
     )
 
     def rows() -> Iterator[Row]:
-        return islice(_rows(sheet), header_row, None)
+        return _unmerged(sheet, islice(_rows(sheet), header_row, None))
 
     return Table(headings, rows, clean=tidy)
 
@@ -53,3 +57,21 @@ def _names(book: CalamineWorkbook, chosen: str | None) -> list[str]:
 
 def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Cell]]]:
     return enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else (), 1)
+
+
+def _unmerged(sheet: CalamineSheet, rows: Iterator[tuple[int, list[Cell]]]) -> Iterator[Row]:
+    """A cell that is merged down several rows is stored in the first, and belongs to them all."""
+    _, left = sheet.start or (0, 0)
+    starting = defaultdict(list)
+    with suppress(MergedCellsNotSupported):
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+            starting[top + 1].append((column - left, bottom + 1))
+    held: dict[int, tuple[Cell, int]] = {}
+    for number, row in rows:
+        for column, last in starting.get(number, ()):
+            if 0 <= column < len(row):
+                held[column] = row[column], last
+        for column, (cell, last) in held.items():
+            if number <= last:
+                row[column] = cell
+        yield number, row
