@@ -149,7 +149,7 @@ class Model(Protocol[StateT]):
     """An immutable predictor, safe to share between threads. Hold one as `Model[Any]`.
 
     Every answer is finite, whatever the categories and raters. Each method's package has a
-    `fit(table, settings)` that makes a model and a `load(payload)` that restores one.
+    `fit(table)` that makes a model and a `load(payload)` that restores one.
     """
 
     @property

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import ndtr
 
 from reputation_service.model.arrays import Floats, Ints
 from reputation_service.model.table import DAY_US, NO_RATER, FeedbackTable
@@ -51,6 +52,8 @@ class MarketSpec:
     """How far the general skill wanders in a year."""
     learning: float = 0
     """What a worker gains with each doubling of experience."""
+    rust: float = 0
+    """What a worker lacks on the first task after a very long break."""
     weight_spread: float = 0
     """The spread of log weights. The variance of a score's noise is divided by its weight."""
     raters: int = 0
@@ -70,7 +73,7 @@ class Market:
     spec: MarketSpec
     table: FeedbackTable
     truth: Floats
-    """For each row, the worker's skill in that category at that time."""
+    """For each row, the score to expect from an average rater on a typical job."""
     category_mean: Floats
     block: Ints
     """For each category, which of the spec's blocks it is in."""
@@ -104,6 +107,7 @@ def simulate(spec: MarketSpec) -> Market:
         + table.earlier_sum(steps)
         + steps
         + spec.learning * np.log2(1 + table.position)
+        - spec.rust * gap_years / (gap_years + 0.25)
     )
     seen = skill
     if spec.raters:
@@ -113,7 +117,16 @@ def simulate(spec: MarketSpec) -> Market:
         score = (rng.random(len(table)) < seen).astype(np.float64)
     else:
         score = np.clip(rng.normal(seen, spec.noise_sd / np.sqrt(table.weight)), 0, 1)
-    return Market(spec, replace(table, score=score), np.clip(skill, 0, 1), category_mean, block)
+    truth = np.clip(skill, 0, 1) if spec.is_binary else _mean_when_clipped(skill, spec.noise_sd)
+    return Market(spec, replace(table, score=score), truth, category_mean, block)
+
+
+def _mean_when_clipped(mean: Floats, sd: float) -> Floats:
+    """Return the mean of a Gaussian once it is held between 0 and 1."""
+    z = np.array((mean, mean - 1)) / max(sd, 1e-9)
+    above_0, above_1 = max(sd, 1e-9) * (z * ndtr(z) + np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi))
+    clipped: Floats = np.clip(above_0 - above_1, 0, 1)
+    return clipped
 
 
 def _draw_tasks(spec: MarketSpec, rng: np.random.Generator) -> FeedbackTable:

@@ -2,46 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from reputation_service.model.arrays import Floats, Ints, Mask, sum_by
 from reputation_service.model.pooled.moments import Pairs
+from reputation_service.model.validation import FOLDS
 
-MIN_Z_SCORE = 4.0
-MIN_MODULARITY = 0.2
+MIN_Z_SCORE = 2.5
+MIN_MODULARITY = 0.1
 MIN_MOVES = 50
 MAX_SWEEPS = 5
 TESTING_FOLDS = 2
 MAP_STEPS = 20
 
-Method = Callable[[Pairs], Ints]
-
 
 def find_clusters(pairs: Pairs, is_flat: Mask) -> Ints:
     """Label each category with its cluster. Only what holds for held-out workers is kept."""
     pairs = pairs.where(is_flat[pairs.one] & is_flat[pairs.other])
-    training, testing = (
-        pairs.in_folds(slice(TESTING_FOLDS, None)),
-        pairs.in_folds(slice(TESTING_FOLDS)),
-    )
+    is_testing = np.arange(FOLDS) < TESTING_FOLDS
+    training, testing = pairs.in_folds(~is_testing), pairs.in_folds(is_testing)
     if min(training.count.sum(), testing.count.sum()) < MIN_MOVES:
         return np.arange(pairs.categories)
     by_skill, by_movement = _by_skill(training), _by_movement(training)
     skill_z, movement_z = _skill_z_score(testing, by_skill), _skill_z_score(testing, by_movement)
-    everyone = pairs.in_folds(slice(None))
+    everyone = pairs.in_folds(np.ones(FOLDS, np.bool_))
     if skill_z > max(movement_z, MIN_Z_SCORE):
         return _by_skill(everyone)
-    if movement_z > MIN_Z_SCORE or _modularity(testing, by_movement) > MIN_MODULARITY:
+    modularity = _modularity(testing, by_movement) - 1 / np.sqrt(testing.count.sum())
+    if movement_z > MIN_Z_SCORE or modularity > MIN_MODULARITY:
         return _by_movement(everyone)
     return np.arange(pairs.categories)
 
 
 def map_places(pairs: Pairs, axes: int) -> Floats:
     """Place categories so that those which share workers lie together: a spectral embedding."""
-    moves, degree = pairs.matrix(pairs.count), pairs.sum_at_ends(pairs.count)
+    moves = pairs.matrix(pairs.count)
+    degree = moves.row_sums()
     scale = 1 / np.sqrt(degree + MIN_MOVES)[:, None]
     basis = np.random.default_rng(0).normal(size=(pairs.categories, axes + 1))
     for _ in range(MAP_STEPS):
@@ -54,8 +51,9 @@ def map_places(pairs: Pairs, axes: int) -> Floats:
 
 def _by_movement(pairs: Pairs) -> Ints:
     """Join categories that share more workers than their sizes would suggest."""
-    degree = pairs.sum_at_ends(pairs.count)
-    return _louvain(pairs.matrix(pairs.count), degree / np.sqrt(degree.sum()))
+    moves = pairs.matrix(pairs.count)
+    degree = moves.row_sums()
+    return _louvain(moves.whole(), degree / np.sqrt(degree.sum()))
 
 
 def _by_skill(pairs: Pairs) -> Ints:
@@ -63,7 +61,7 @@ def _by_skill(pairs: Pairs) -> Ints:
 
     def above(threshold: float) -> Ints:
         excess = pairs.product - threshold * pairs.precision
-        return _louvain(pairs.matrix(excess), np.zeros(pairs.categories))
+        return _louvain(pairs.matrix(excess).whole(), np.zeros(pairs.categories))
 
     # The average lies close to the level between blocks when blocks are many: move it to halfway.
     first = above(pairs.product.sum() / pairs.precision.sum())
@@ -88,7 +86,7 @@ def _modularity(pairs: Pairs, label: Ints) -> float:
     """Return the share of moves that stay in a cluster, less the share expected by chance."""
     moves = pairs.count.sum()
     staying = pairs.count[label[pairs.one] == label[pairs.other]].sum() / moves
-    shares = sum_by(label, pairs.sum_at_ends(pairs.count)) / (2 * moves)
+    shares = sum_by(label, pairs.matrix(pairs.count).row_sums()) / (2 * moves)
     return float(staying - shares @ shares)
 
 
@@ -109,11 +107,11 @@ def _move_nodes(affinity: csr_array, size: Floats) -> Ints:
         for node in np.flatnonzero(np.diff(affinity.indptr)):
             edges = slice(affinity.indptr[node], affinity.indptr[node + 1])
             others = affinity.indices[edges]
-            gain = sum_by(label[others], affinity.data[edges] * (others != node), len(size))
+            choices = np.append(label[node], label[others])
+            pull = np.append(0, affinity.data[edges] * (others != node))
             cluster_size[label[node]] -= size[node]
-            gain -= size[node] * cluster_size
-            if gain.max() > gain[label[node]]:
-                label[node] = gain.argmax()
+            gain = sum_by(choices, pull)[choices] - size[node] * cluster_size[choices]
+            label[node] = choices[gain.argmax()]
             cluster_size[label[node]] += size[node]
         if np.array_equal(label, before):
             break

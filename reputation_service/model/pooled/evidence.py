@@ -47,7 +47,9 @@ class EvidenceRules:
         if table.rater.max(initial=NO_RATER) == NO_RATER:
             return evidence
         clients = _clients(table)
-        start = np.array([earlier_scores.get(r, 0) for r in table.rater[clients.first].tolist()])
+        start = np.zeros(len(clients.first))
+        if earlier_scores:
+            start[:] = [earlier_scores.get(key, 0) for key in table.rater[clients.first].tolist()]
         is_rated = (table.rater != NO_RATER)[None] * 1.0
         repeats = clients.sums_before(np.ones_like(is_rated), is_rated, start)[0]
         # A second score gets exactly what it adds to the first. Later ones fall off harmonically,

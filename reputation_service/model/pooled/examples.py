@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from reputation_service.model.arrays import Floats, Ints
 from reputation_service.model.pooled.features import CONSTANT, describe
@@ -31,7 +32,10 @@ class Examples:
     worker: Ints
     node: Ints
     target: Floats
-    """The score that an average rater would have given."""
+    """The score that an average rater would have given, bent at the edges as the posterior is.
+
+    Without the bend, a market of perfect scores would drive the logit towards infinity.
+    """
     evidence: Floats
     log_odds: Floats
     variance: Floats
@@ -41,17 +45,19 @@ class Examples:
     def of(cls, table: FeedbackTable, readers: Sequence[Reader]) -> Examples:
         """Read each fold with the reader that was fitted without it."""
         fold = fold_of(table.worker)
-        values, columns = [], []
+        values: list[NDArray[Any]] = []
+        columns = []
         for number, reader in enumerate(readers):
             for chunk in chunks(table.take(fold == number)):
                 reading = reader.read(chunk, {})
                 rows, found = reading.rows, describe(reading.questions())
-                values.append(found.values)
-                outcome = (chunk.worker, reading.node, rows.skills.mean + rows.residual)
+                values.append(found.values.astype(np.float32))
+                bend = expit(found.log_odds) - found.mean.clip(0, 1)
+                outcome = (chunk.worker, reading.node, rows.skills.mean + rows.residual + bend)
                 posterior = (found.log_odds, found.variance, found.idle_seconds)
                 columns.append((*outcome, rows.evidence, *posterior))
         step = len(table) // SCALING_ROWS + 1
-        scaling = _fit_scaling(np.hstack([each[:, ::step] for each in values]))
+        scaling = _fit_scaling(np.hstack([each[:, ::step] for each in values], dtype=np.float64))
         inputs: NDArray[Any] = np.empty((len(table), len(scaling.centre)), np.float32)
         np.concatenate([scaling.inputs(each).astype(np.float32) for each in values], out=inputs)
         ends = np.bincount(fold, minlength=len(readers)).cumsum().tolist()

@@ -42,7 +42,7 @@ def _weights(
     Column k runs the posterior as if past category k had a mean residual of 1, and the others 0.
     """
     paths = list(state.categories)
-    nodes, groups = reader.locate(paths)
+    nodes, groups = reader.hierarchy.locate_all(paths)
     past, factors = keeper.gather([state] * len(paths), groups, paths)
     skills, evidence = reader.skills.at(nodes), past.category[history.TOTAL_EVIDENCE]
     message = skills.category_message(evidence, evidence)

@@ -37,10 +37,11 @@ class Features:
     """One column per question."""
 
     values: Floats
-    log_odds: Floats
-    """Of the posterior mean of skill: the prediction before the logit corrects it."""
+    mean: Floats
     variance: Floats
-    """Of the posterior of skill."""
+    """With `mean`, the posterior of skill."""
+    log_odds: Floats
+    """Of `mean`: the prediction before the logit corrects it."""
     idle_seconds: Floats
     """Since the worker's last score, then since the last in the group and in the category."""
 
@@ -56,7 +57,8 @@ def describe(questions: Questions) -> Features:
         sums.group[history.GROUP_MESSAGE],
         questions.factors,
     )
-    log_odds = soft_log_odds(skills.mean + skill)
+    mean = skills.mean + skill
+    log_odds = soft_log_odds(mean)
 
     # The same summary at each level: the worker, the group and the category.
     levels = np.array((worker[shared], sums.group[shared], sums.category))
@@ -94,7 +96,7 @@ def describe(questions: Questions) -> Features:
     )
     places = worker[history.DEBUT_PLACES] / debuts
     values = np.concatenate((singles, *means, spread, np.log(experience) / 2, *gaps, places))
-    return Features(values, log_odds, variance, idle_seconds)
+    return Features(values, mean, variance, log_odds, idle_seconds)
 
 
 def soft_log_odds(quality: Floats) -> Floats:

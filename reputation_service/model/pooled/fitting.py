@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
@@ -28,20 +28,16 @@ from reputation_service.model.table import FeedbackTable
 
 MIN_LOGIT_WORKERS = 25
 MIN_LOGIT_ROWS = 200
-MAX_LOGIT_ROWS = 300_000
-"""The logit has a fixed number of coefficients, so beyond this a sample of workers serves."""
+LOGIT_SAMPLE_ROWS = (300_000, 1_500_000)
+"""The logit has few coefficients, so it trains on half of the rows, held within these bounds."""
 MAX_PERCENTILE_ROWS = 40_000
-
-
-@dataclass(frozen=True)
-class PooledSettings:
-    """The method has nothing that must be set: the fit chooses by validation."""
 
 
 def prior_model() -> PooledModel:
     """Return the model that serves a market before its first refit."""
+    root = Hierarchy.of([], {})
     return PooledModel(
-        reader=Reader(Hierarchy({}), Skills.prior(), EvidenceRules(), np.zeros((MAP_AXES, 1))),
+        reader=Reader(root, Skills.prior(), EvidenceRules(), np.zeros((MAP_AXES, 1))),
         logit=None,
         interval=Interval.prior(),
         quantiles=quantiles_by_category(np.zeros(0, np.int64), np.zeros(0), 1),
@@ -49,14 +45,15 @@ def prior_model() -> PooledModel:
     )
 
 
-def fit(table: FeedbackTable, settings: PooledSettings | None = None) -> PooledModel:
-    """Fit to any number of rows. With none, the result is the prior model."""
+def fit(table: FeedbackTable) -> PooledModel:
+    """Fit to any number of rows, even none. There is nothing to set: validation chooses."""
     if not len(table):
         return prior_model()
     table = _without_unused_categories(table)
     workers = len(table.bounds) - 1
     reader, fold_readers, skill_variance = _fit_readers(table)
-    examples = Examples.of(_sample(table, MAX_LOGIT_ROWS), fold_readers)
+    sample = _sample(table, int(np.clip(len(table) // 2, *LOGIT_SAMPLE_ROWS)))
+    examples = Examples.of(sample, fold_readers)
 
     logit = trial_logit = penalty = None
     log_odds = examples.log_odds
@@ -87,7 +84,9 @@ def _fit_readers(table: FeedbackTable) -> tuple[Reader, list[Reader], float]:
     """Return the market's reader, one fitted without each fold, and the variance of skill."""
     fold = validation.fold_of(table.worker)
     rules, fold_rules = fit_rules(table, fold)
-    neutral = np.choose(fold, [each.neutral_scores(table) for each in fold_rules])
+    neutral = np.empty(len(table))
+    for number, each in enumerate(fold_rules):
+        neutral[fold == number] = each.neutral_scores(table.take(fold == number))
     cells = Cells.of(table, neutral, rules.evidence(table, {}))
     fitted = fit_skills(cells, table.categories)
     reader = Reader(fitted.hierarchy, fitted.skills, rules, fitted.places)
@@ -133,5 +132,5 @@ def _quantiles(model: PooledModel, table: FeedbackTable) -> Floats:
     askers = [state for state in states for _ in state.categories]
     paths = [path for state in states for path in state.categories]
     quality = model.predict(askers, paths, [int(table.time_us.max())] * len(paths)).quality
-    nodes, _ = model.reader.locate(paths)
+    nodes, _ = model.reader.hierarchy.locate_all(paths)
     return quantiles_by_category(nodes, quality, len(model.reader.hierarchy))

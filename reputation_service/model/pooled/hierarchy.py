@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,39 +18,61 @@ TINY = 1e-300
 class Hierarchy:
     """Nodes are numbered with the root first and every parent before its children."""
 
-    parents: Mapping[str, str]
-    """Each node but the root, in order, with its parent: a shorter path or a cluster."""
+    names: Sequence[str]
+    parent: Ints
+    """Each node's parent: a shorter path, a cluster or the root."""
 
     @classmethod
     def of(cls, paths: Iterable[str], clusters: Mapping[str, str]) -> Hierarchy:
         """Arrange paths under their prefixes, and flat categories under their clusters."""
-        parents: dict[str, str] = {}
+        parents = {ROOT: ROOT}
         for path in paths:
             lineage = []
-            while path and path not in parents:
+            while path not in parents:
                 parent = clusters.get(path) or path.rpartition("/")[0]
                 lineage.append((path, parent))
                 path = parent
             parents.update(reversed(lineage))
-        return cls(parents)
+        nodes = {name: node for node, name in enumerate(parents)}
+        return cls(list(parents), np.array([nodes[name] for name in parents.values()]))
 
     def __len__(self) -> int:
-        return len(self.parents) + 1
+        return len(self.names)
 
     @cached_property
     def nodes(self) -> dict[str, int]:
         """Each node's number, by name."""
-        return {name: node for node, name in enumerate([ROOT, *self.parents])}
+        return {name: node for node, name in enumerate(self.names)}
+
+    @cached_property
+    def parents(self) -> dict[str, str]:
+        """Each node's parent, by name."""
+        return {name: self.names[node] for name, node in zip(self.names, self.parent, strict=True)}
+
+    @cached_property
+    def with_children(self) -> frozenset[str]:
+        """The names of the nodes that are some node's parent."""
+        return frozenset(self.parents.values())
 
     def locate(self, path: str) -> tuple[int, str]:
         """Return a path's node (or else its nearest known ancestor's) and its group's name.
 
-        A group is the categories under one parent. A top-level category heads its own group.
+        A group is the categories under one parent, and a top-level category heads its own. An
+        unseen category joins the children of its nearest known ancestor, or else its siblings.
         """
-        group = self.parents.get(path) or path.rpartition("/")[0] or path
-        while path not in self.nodes:
-            path = path.rpartition("/")[0]
-        return self.nodes[path], group
+        known = path
+        while known not in self.nodes:
+            known = known.rpartition("/")[0]
+        if known == ROOT:
+            return 0, path.rpartition("/")[0] or path
+        if known != path and known in self.with_children:
+            return self.nodes[known], known
+        return self.nodes[known], self.parents[known] or known
+
+    def locate_all(self, paths: Sequence[str]) -> tuple[Ints, list[str]]:
+        """Return the node and the group of each path."""
+        located = list(map(self.locate, paths))
+        return np.array([node for node, _ in located], np.int64), [group for _, group in located]
 
     def shrink(
         self, precision: Floats, information: Floats, prior_mean: float, prior_precision: float
@@ -93,12 +115,11 @@ class Hierarchy:
     @cached_property
     def _levels(self) -> list[tuple[Ints, Ints]]:
         """For each depth from the top, its nodes and their parents."""
-        parent = np.array([0, *(self.nodes[name] for name in self.parents.values())])
         depth = np.zeros(len(self), np.int64)
         for node in range(1, len(self)):
-            depth[node] = depth[parent[node]] + 1
+            depth[node] = depth[self.parent[node]] + 1
         levels = [np.flatnonzero(depth == level) for level in range(1, depth.max() + 1)]
-        return [(children, parent[children]) for children in levels]
+        return [(children, self.parent[children]) for children in levels]
 
 
 def _variance_between(precision: Floats, information: Floats, parent: Ints) -> float:

@@ -15,18 +15,16 @@ from reputation_service.model.pooled.linear_fitting import LinearFit
 from reputation_service.model.pooled.logit import Interactions
 
 MIN_FOLD_ROWS = 1000
-MIN_Z_SCORE = 3
+MIN_Z_SCORE = 2.5
 HINGES = 96
 BUSY_NODES = 200
 BUSY_ROWS = 100
 
 BATCH_ROWS = 512
-EPOCHS = 12
-MAX_STEPS = 4000
-TRIAL_SHARE = 0.25
+TRIAL_SHARE = 0.3
 WARM_UP_STEPS = 20
 LEARNING_RATE = 0.01
-DECAY_ROWS = 5000
+DECAY_ROWS = 10_000
 """Weight decay is this over the number of rows: a fixed prior, which more data outweigh."""
 
 
@@ -39,7 +37,8 @@ def fit_interactions(
     """
     if min(rows.stop - rows.start for rows in examples.folds) < MIN_FOLD_ROWS:
         return None
-    steps = min(EPOCHS * len(examples.node) // BATCH_ROWS, MAX_STEPS)
+    # From about twenty passes over the smallest market down to six over the largest sample.
+    steps = 0.45 * len(examples.node) ** 0.75
     trainer = _Trainer(examples, hierarchy)
     base = examples.log_odds + examples.apply(linear.trial.apply)
     trial = trainer.train(examples.training, base, int(steps * TRIAL_SHARE))

@@ -25,6 +25,20 @@ OVERLAP = 3
 """Neighbouring products share scores, so it takes about this many to make one independent one."""
 SWEEPS = 200
 
+# For each term: its coefficient before any data, the doubt about that, and its least value, so that
+# less evidence and more time away always widen the interval. All but the first two are shares of
+# the variance of skill.
+PRIOR = np.array(
+    [
+        [1, 0.5, 0.05],  # the posterior's variance
+        [0, 0.5, 0.2],  # the same, narrowing near 0 and 1
+        [0, 0.2, 0],  # drift, which no amount of history removes
+        [0, 0.2, 0],  # the same, narrowing faster near 0 and 1
+        [0, 0.3, 0.002],  # time away from all work
+        [0, 0.15, 0],  # time away from this category
+    ]
+)
+
 
 @dataclass(frozen=True)
 class Interval:
@@ -36,7 +50,7 @@ class Interval:
     @classmethod
     def prior(cls) -> Interval:
         """Trust the posterior, and allow that years away change a worker somewhat."""
-        return cls(np.array([1, 0, 0, PRIOR_SKILL_VARIANCE / 4, 0]), 365 * DAY_SECONDS)
+        return cls(np.array([1, 0, 0, 0, PRIOR_SKILL_VARIANCE / 4, 0]), 365 * DAY_SECONDS)
 
     def bounds(
         self, quality: Floats, variance: Floats, idle_seconds: Floats
@@ -48,11 +62,10 @@ class Interval:
 
 
 def _terms(quality: Floats, variance: Floats, idle_seconds: Floats, long_idle: float) -> Floats:
-    """Return the posterior's variance, the same as it narrows near 0 and 1, a floor for drift,
-    and terms that grow with time away from all work and from this category."""
+    """Return the terms in the order of `PRIOR`."""
     room = 4 * quality * (1 - quality)
-    idle = idle_seconds / (idle_seconds + long_idle)
-    return np.array((variance, variance * room, room, idle[0], idle[2]))
+    idle = np.log1p(idle_seconds / long_idle)
+    return np.array((variance, variance * room, np.sqrt(room), room**2, idle[0], idle[2]))
 
 
 def fit_interval(examples: Examples, quality: Floats, skill_variance: float) -> Interval:
@@ -64,11 +77,7 @@ def fit_interval(examples: Examples, quality: Floats, skill_variance: float) -> 
     terms = _terms(quality, examples.variance, examples.idle_seconds, long_idle) * weight
     noise = OVERLAP * (product @ product + skill_variance**2) / (np.count_nonzero(weight) + 1)
 
-    scale = np.array([1, 1, skill_variance, skill_variance, skill_variance])
-    prior = scale * [1, 0, 0, 0, 0]
-    doubt = scale * [0.3, 0.3, 0.1, 0.1, 0.1]
-    # Whatever the data say, less evidence and more time away always widen the interval.
-    floor = scale * [0.25, 0, 0, 0.002, 0]
+    prior, doubt, floor = PRIOR.T * np.repeat([1, skill_variance], [2, 4])
     hessian = terms @ terms.T / noise + np.diag(doubt**-2)
     moment = terms @ product / noise + prior / doubt**2
     coefficients = prior.copy()

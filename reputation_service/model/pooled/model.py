@@ -58,7 +58,7 @@ class PooledModel:
         self, states: Sequence[State], categories: Sequence[str], times_us: Sequence[int]
     ) -> Questions:
         """Gather what is known for each question."""
-        node, groups = self.reader.locate(categories)
+        node, groups = self.reader.hierarchy.locate_all(categories)
         sums, factors = self._keeper.gather(states, groups, categories)
         seconds = np.array(times_us, np.float64) / 1e6
         return Questions(sums, factors, node, self.reader.skills.at(node), seconds)
@@ -80,7 +80,7 @@ class PooledModel:
         return Predictions(*map(np.concatenate, zip(*answers, strict=True)))
 
     def percentiles(self, categories: Sequence[str], qualities: Floats) -> Floats:
-        nodes, _ = self.reader.locate(categories)
+        nodes, _ = self.reader.hierarchy.locate_all(categories)
         return np.array(list(map(percentile_of, self.quantiles[nodes], qualities)))
 
     def describe(self) -> Description:
@@ -88,7 +88,7 @@ class PooledModel:
 
     def transfer(self, categories: Sequence[str]) -> Floats:
         """Return the slope of skill in each category on skill in each other."""
-        nodes, groups = self.reader.locate(categories)
+        nodes, groups = self.reader.hierarchy.locate_all(categories)
         skills = self.reader.skills.at(nodes)
         covariance = (
             skills.loadings.T @ skills.loadings

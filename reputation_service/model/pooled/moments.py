@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,9 +14,13 @@ from reputation_service.model.table import FeedbackTable
 from reputation_service.model.validation import FOLDS, fold_of
 
 PRIOR_ROWS = 4
+PRIOR_CELLS = 8
 MIN_SKILL_SHARE = 0.02
+MIN_VARIANCE = 2e-5
+"""Keeps some doubt in a market where every score is the same."""
 PAIRS_PER_CELL = 12
 """Bounds the work, and the say, of a worker with hundreds of categories."""
+ENOUGH_PAIRS = 1_500_000
 
 
 @dataclass(frozen=True)
@@ -57,15 +61,20 @@ class Cells:
             table.category[first[order]],
             total[order],
             mean[order],
-            variance,
-            noise,
-            max(skill, MIN_SKILL_SHARE * variance),
+            max(variance, MIN_VARIANCE),
+            max(noise, MIN_VARIANCE / 20),
+            max(skill, MIN_SKILL_SHARE * variance, MIN_VARIANCE),
         )
 
     @property
     def precision(self) -> Floats:
         """The precision of each cell's mean as a reading of its category's mean."""
         return 1 / (self.skill_variance + self.noise_variance / self.evidence)
+
+    @property
+    def prior_precision(self) -> float:
+        """The weight of a prior on a variance: as much as a few single scores would measure."""
+        return PRIOR_CELLS / self.score_variance**2
 
 
 @dataclass(frozen=True)
@@ -78,6 +87,7 @@ class Pairs:
     categories: int
     one: Ints
     other: Ints
+    """Greater than `one`. Pairs are sorted by `one` and then by `other`."""
     count: Floats
     precision: Floats
     product: Floats
@@ -85,57 +95,70 @@ class Pairs:
     @classmethod
     def of(cls, cells: Cells, residual: Floats, categories: int) -> Pairs:
         """Pair each cell with the next few of its worker's."""
-        lags = range(1, PAIRS_PER_CELL + 1)
-        starts = [np.flatnonzero(cells.worker[:-lag] == cells.worker[lag:]) for lag in lags]
-        left = np.concatenate(starts)
-        right = left + np.repeat(lags, [len(each) for each in starts])
-        a, b = cells.category[left], cells.category[right]
-        keys, pair = np.unique(
-            np.minimum(a, b) * categories + np.maximum(a, b), return_inverse=True
+        left, right = _neighbouring_cells(cells.worker)
+        ends = cells.category[left], cells.category[right]
+        keys, slot = np.unique(
+            np.minimum(*ends) * categories + np.maximum(*ends), return_inverse=True
         )
-        slot = fold_of(cells.worker)[left] * len(keys) + pair
+        slot += fold_of(cells.worker)[left] * len(keys)
 
         def sums(values: Floats) -> Floats:
             by_slot = sum_by(slot, values[left] * values[right], FOLDS * len(keys))
             return by_slot.reshape(FOLDS, len(keys))
 
         # Pairs that share a cell share its luck, so the more a worker has, the less each is worth.
-        precision = cells.precision
-        partners = sum_by(left, precision[right], len(precision))
-        partners = partners + sum_by(right, precision[left], len(precision))
-        precision = precision / np.sqrt(1 + partners * cells.skill_variance / 2)
+        precision, size = cells.precision, len(residual)
+        partners = sum_by(left, precision[right], size) + sum_by(right, precision[left], size)
+        precision /= np.sqrt(1 + partners * cells.skill_variance / 2)
+        one, other = np.divmod(keys, categories)
         return cls(
-            categories,
-            keys // categories,
-            keys % categories,
-            sums(np.ones_like(precision)),
-            sums(precision),
-            sums(precision * residual),
+            categories, one, other, *map(sums, (np.ones(size), precision, precision * residual))
         )
 
     def where(self, keep: Mask) -> Pairs:
         """Select pairs."""
-        sums = (self.count[..., keep], self.precision[..., keep], self.product[..., keep])
+        if keep.all():
+            return self
+        sums = (each.compress(keep, axis=-1) for each in (self.count, self.precision, self.product))
         return Pairs(self.categories, self.one[keep], self.other[keep], *sums)
 
-    def in_folds(self, folds: Mask | slice) -> Pairs:
-        """Add up the sums of some folds, and drop the pairs that they lack."""
-        count, precision, product = (
-            each[folds].sum(axis=0) for each in (self.count, self.precision, self.product)
-        )
-        return replace(self, count=count, precision=precision, product=product).where(count > 0)
+    def in_folds(self, folds: Mask) -> Pairs:
+        """Add up the sums of some folds."""
+        sums = (folds @ each for each in (self.count, self.precision, self.product))
+        return Pairs(self.categories, self.one, self.other, *sums)
 
-    def sum_at_ends(self, values: Floats) -> Floats:
-        """For each category, sum a value over the pairs that it is in."""
-        return sum_by(self.one, values, self.categories) + sum_by(
-            self.other, values, self.categories
-        )
-
-    def matrix(self, values: Floats) -> csr_array:
-        """Return the symmetric matrix with one value per pair."""
+    def matrix(self, values: Floats) -> Symmetric:
+        """Return the matrix of categories with one value per pair."""
         first_pair = self.one.searchsorted(np.arange(self.categories + 1))
-        upper = csr_array((values, self.other, first_pair), shape=(self.categories,) * 2)
-        return csr_array(upper + upper.T)
+        return Symmetric(csr_array((values, self.other, first_pair), shape=(self.categories,) * 2))
+
+
+class Symmetric:
+    """A sparse symmetric matrix with nothing on its diagonal, held as its upper half."""
+
+    def __init__(self, upper: csr_array) -> None:
+        self._upper, self._lower = upper, upper.T
+
+    def __matmul__(self, other: Floats) -> Floats:
+        return np.asarray(self._upper @ other + self._lower @ other)
+
+    def row_sums(self) -> Floats:
+        """Return the sum of each row."""
+        return self @ np.ones(self._upper.shape[0])
+
+    def whole(self) -> csr_array:
+        """Return both halves, without zeros."""
+        return csr_array(self._upper + self._lower)
+
+
+def _neighbouring_cells(worker: Ints) -> tuple[Ints, Ints]:
+    """Pair a worker's cells that are one apart, then two, and so on until there are enough."""
+    starts: list[Ints] = []
+    while len(starts) < PAIRS_PER_CELL and sum(map(len, starts)) < ENOUGH_PAIRS:
+        lag = len(starts) + 1
+        starts.append(np.flatnonzero(worker[:-lag] == worker[lag:]))
+    right = np.concatenate([start + lag for lag, start in enumerate(starts, 1)])
+    return np.concatenate(starts), right
 
 
 def _with_prior(total: float, count: float, prior: float, prior_count: float = PRIOR_ROWS) -> float:

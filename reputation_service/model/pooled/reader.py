@@ -49,17 +49,12 @@ class Reader:
     places: Floats
     """Each node's place on a map where categories that share workers lie together."""
 
-    def locate(self, paths: Sequence[str]) -> tuple[Ints, list[str]]:
-        """Return the node and the group of each path."""
-        located = list(map(self.hierarchy.locate, paths))
-        return np.array([node for node, _ in located], np.int64), [group for _, group in located]
-
     def read(self, table: FeedbackTable, earlier_scores: Mapping[int, int]) -> Reading:
         """Prepare rows for summing. `earlier_scores` is as for `EvidenceRules.evidence`."""
         codes = np.bincount(table.category).nonzero()[0]
         category = codes.searchsorted(table.category)
         paths = [table.categories[code] for code in codes.tolist()]
-        nodes, groups = self.locate(paths)
+        nodes, groups = self.hierarchy.locate_all(paths)
         group_codes = {group: code for code, group in enumerate(groups)}
         group = np.array([group_codes[group] for group in groups], np.int64)[category]
         node, worker = nodes[category], table.worker * len(codes)

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
-from reputation_service.model.arrays import Floats, Ints
+from reputation_service.model.arrays import Floats
 from reputation_service.model.pooled.history import Sums, line_counts, running_sums
 from reputation_service.model.pooled.reader import Reader, Reading
 from reputation_service.model.pooled.skills import solve_factors
 from reputation_service.model.table import NO_RATER, FeedbackTable
 
-STATE_OVERHEAD_BYTES = 700
-ENTRY_OVERHEAD_BYTES = 100
+STATE_OVERHEAD_BYTES = 550
+ENTRY_OVERHEAD_BYTES = 70
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +85,10 @@ class StateKeeper:
                 entries[key][names[code]] = record
         raters = {key: dict(state.scores_by_rater) for key in keys}
         rated = table.rater != NO_RATER
-        clients = zip(table.worker[rated].tolist(), table.rater[rated].tolist(), strict=True)
-        for (key, rater), count in Counter(clients).items():
-            raters[key][rater] = raters[key].get(rater, 0) + count
+        for key, rater in zip(
+            table.worker[rated].tolist(), table.rater[rated].tolist(), strict=True
+        ):
+            raters[key][rater] = raters[key].get(rater, 0) + 1
         workers = self._pack_workers(Sums(after.worker[:, last], after.group, after.category))
         return {
             key: State(record, groups[key], categories[key], raters[key])
@@ -97,7 +98,7 @@ class StateKeeper:
     def _start(self, state: State, reading: Reading) -> Sums:
         """Return the state's sums for each of the sequences that the new rows continue."""
         known, _ = self.gather([state] * len(reading.paths), reading.groups, reading.paths)
-        group: Ints = reading.name[reading.rows.groups.first]
+        group = reading.name[reading.rows.groups.first]
         return Sums(known.worker[:, :1], known.group[:, group], known.category)
 
     def _pack_workers(self, sums: Sums) -> list[bytes]:
@@ -107,5 +108,5 @@ class StateKeeper:
 
 def _pack(records: Floats) -> list[bytes]:
     """Return each row of a matrix as bytes."""
-    data, size = records.tobytes(), 8 * records.shape[1]
-    return [data[start : start + size] for start in range(0, len(data), size)]
+    whole_row = np.dtype((np.void, records.itemsize * records.shape[1]))
+    return cast("list[bytes]", np.ascontiguousarray(records).view(whole_row).ravel().tolist())
