@@ -5,8 +5,9 @@ service then copies the new ones in short transactions, and publishes them with 
 """
 
 import hashlib
+import re
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, groupby, islice
 from operator import itemgetter
@@ -25,6 +26,7 @@ BATCH_ROWS = 5000
 
 _MAX_PROBLEMS_LISTED = 10_000
 _PROBLEMS_IN_AN_ERROR = 8
+_ASSIGNED_ID = re.compile(r"auto:([A-Za-z0-9+/]{16}(\.[0-9]{1,9}(\.[0-9a-f]{16})?)?)")
 _THROWAWAY = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536;"
 
 
@@ -38,12 +40,18 @@ class Checked(NamedTuple):
     """Whether, lacking an id, equal values in another file would be this same row."""
 
 
-Known = Mapping[str, tuple[str, int]]
-"""For keys that the record holds: the row's digest, and the service's own number for it."""
+Known = Mapping[str, tuple[Container[str], int]]
+"""For keys that the record holds: the digests that mean no change, and the row's number."""
+
+
+def assigned_id(key: str) -> str:
+    """An id for a row that came with none, by which it can be corrected or imported again."""
+    return f"auto:{key}"
 
 
 def key_of_id(row_id: str) -> str:
-    return digest(b"id\0" + row_id.encode())
+    assigned = _ASSIGNED_ID.fullmatch(row_id)
+    return assigned[1] if assigned else digest(b"id\0" + row_id.encode())
 
 
 def digest_of(values: Sequence[str | int | float | None]) -> str:
@@ -87,8 +95,8 @@ class Spool:
             known = look_up([key for _, key, _ in batch])
             fresh = []
             for place, key, content in batch:
-                stored_content, replaces = known.get(key, (None, None))
-                if content != stored_content:
+                unchanged, replaces = known.get(key, ((), None))
+                if content not in unchanged:
                     fresh.append((place, key, content, replaces))
             self.db.insert("fresh", "place, key, digest, replaces", fresh)
             changed = sum(row[3] is not None for row in fresh)

@@ -55,6 +55,14 @@ def cut(
     return found[:limit], base64.urlsafe_b64encode(token.encode()).decode()
 
 
+def sliced(request: Any, whole: Sequence[T]) -> tuple[list[T], str]:
+    """A page and its next token, from a list that is all in memory."""
+    (start,) = cursor_of(request, int) or (0,)
+    end = start + limit_of(request)
+    page, token = cut(request, whole[start : end + 1], lambda last: (end,))
+    return list(page), token
+
+
 def _seal(request: Any, cursor: list[Any]) -> str:
     question = type(request)()
     question.CopyFrom(request)

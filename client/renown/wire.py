@@ -13,6 +13,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
+from google.protobuf.struct_pb2 import ListValue, Struct
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from renown.errors import InvalidArgument
@@ -113,10 +114,13 @@ def _reader(name: str, hint: Any) -> Callable[[Any], Any]:
     return lambda message: convert(read(message))
 
 
-def _from_struct(struct: Message) -> dict[str, Any]:
-    from google.protobuf.json_format import MessageToDict  # Slow to import, and seldom needed.
-
-    return MessageToDict(struct)
+def _from_struct(value: Any) -> Any:
+    """A Struct keeps every number as a float. Whole ones come back as ints."""
+    if isinstance(value, Struct):
+        return {name: _from_struct(part) for name, part in sorted(value.items())}
+    if isinstance(value, ListValue):
+        return list(map(_from_struct, value.items()))
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _converter(hint: Any) -> Callable[[Any], Any]:
