@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import Unpack
 
 from renown.calls import Call, Mode, each, import_call, rpc
 from renown.monitoring import Monitored
 from renown.reputation import messages
+from renown.reputation.evaluation import Evaluation
 from renown.reputation.messages import Question, choice, part
 from renown.reputation.types import (
     Erasure,
@@ -13,6 +15,7 @@ from renown.reputation.types import (
     Market,
     Model,
     ModelDetail,
+    PaperSettings,
     Prediction,
     Profile,
     Receipt,
@@ -236,13 +239,18 @@ class Reputation(Monitored[Mode]):
         *,
         market: str | None = None,
         request_id: str | None = None,
+        **settings: Unpack[PaperSettings],
     ) -> Call[Model]:
-        """Fits a new model and makes it live. Its `comparison` sets it beside the last one."""
+        """Fits a new model and makes it live. Its `comparison` sets it beside the last one.
+
+        The methods "binomial" and "multinomial" take the settings of `PaperSettings`.
+        """
         request = build(
             pb.RefitRequest,
             request_id=or_new_id(request_id),
             market=market,
             method=choice("method", pb.Method, method),
+            settings=messages.paper_settings(settings),
         )
         return Call(request, part(Model, "model"), long=True)
 
@@ -288,6 +296,27 @@ class Reputation(Monitored[Mode]):
             pb.RollBackRequest, request_id=or_new_id(request_id), market=market, version=version
         )
         return Call(request, part(Model, "model"))
+
+    @rpc
+    def evaluate(
+        self,
+        *,
+        split: str = "worker",
+        test_share: float | None = None,
+        methods: Iterable[str] | None = None,
+        market: str | None = None,
+        **settings: Unpack[PaperSettings],
+    ) -> Call[Evaluation]:
+        """Tests the methods and the usual averages on held-out workers or, by "time", scores."""
+        request = build(
+            pb.EvaluateRequest,
+            market=market,
+            split=choice("split", pb.Split, split),
+            test_share=test_share,
+            methods=[choice("methods", pb.Method, name) for name in several("methods", methods)],
+            settings=messages.paper_settings(settings),
+        )
+        return Call(request, part(Evaluation, "evaluation"), long=True)
 
     @rpc
     def declare_market(

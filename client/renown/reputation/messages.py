@@ -1,10 +1,10 @@
 """The SDK's values as messages, and back, where matching field names are not enough."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from renown.reputation.types import Feedback, Prediction
+from renown.reputation.types import Feedback, PaperSettings, Prediction
 from renown.reputation.v1 import reputation_pb2 as pb
 from renown.results import Page
 from renown.wire import build, decoder, invalid, timestamp
@@ -60,6 +60,16 @@ def scale(ends: Sequence[float] | None) -> pb.Scale | None:
     if not isinstance(ends, tuple | list) or len(ends) != 2:
         raise invalid("scale", ends, "(low, high)")
     return build(pb.Scale, low=ends[0], high=ends[1])
+
+
+def paper_settings(settings: Mapping[str, Any]) -> pb.PaperSettings:
+    for name in settings.keys() - PaperSettings.__annotations__:
+        raise invalid("settings", name, f"among {', '.join(PaperSettings.__annotations__)}")
+    choices = {
+        name: choice(name, enum, settings.get(name))
+        for name, enum in (("estimate", pb.Estimate), ("hierarchy", pb.Hierarchy))
+    }
+    return build(pb.PaperSettings, **{**settings, **choices})
 
 
 def choice(field: str, enum: Any, name: str | None) -> Any:

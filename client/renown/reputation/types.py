@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypedDict
 
 
 @dataclass(slots=True)
@@ -134,9 +134,30 @@ class Method(StrEnum):
     MULTINOMIAL = "multinomial"
 
 
+class PaperSettings(TypedDict, total=False):
+    """Settings of the binomial and multinomial methods. None means the default."""
+
+    estimate: str | None
+    """Either "point" or "sampling"."""
+    threshold: float | None
+    """Binomial: θ, above which a score is good."""
+    classes: int | None
+    """Multinomial: K, the number of equal classes of score."""
+    min_history: int | None
+    """η: a worker with fewer scores gets the posterior mean."""
+    prior: Sequence[float] | None
+    """Beta's (good, bad), or Dirichlet's K values from the lowest class up."""
+    samples: int | None
+    seed: int | None
+    hierarchy: str | None
+    """Either "auto" or "flat"."""
+    clusters: int | None
+    """L: how many groups to make of flat categories."""
+
+
 @dataclass(slots=True)
 class Validation:
-    """Mean squared errors on workers whom the fit left out."""
+    """Mean squared errors, with the scale taken as 0 to 1, on workers whom the fit left out."""
 
     rows: int
     squared_error: float

@@ -3,6 +3,7 @@ import datetime
 from google.protobuf import struct_pb2 as _struct_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from renown.common.v1 import common_pb2 as _common_pb2
+from renown.reputation.v1 import evaluation_pb2 as _evaluation_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -40,6 +41,24 @@ class Method(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     METHOD_POOLED: _ClassVar[Method]
     METHOD_BINOMIAL: _ClassVar[Method]
     METHOD_MULTINOMIAL: _ClassVar[Method]
+
+class Estimate(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ESTIMATE_UNSPECIFIED: _ClassVar[Estimate]
+    ESTIMATE_POINT: _ClassVar[Estimate]
+    ESTIMATE_SAMPLING: _ClassVar[Estimate]
+
+class Hierarchy(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    HIERARCHY_UNSPECIFIED: _ClassVar[Hierarchy]
+    HIERARCHY_AUTO: _ClassVar[Hierarchy]
+    HIERARCHY_FLAT: _ClassVar[Hierarchy]
+
+class Split(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    SPLIT_UNSPECIFIED: _ClassVar[Split]
+    SPLIT_WORKER: _ClassVar[Split]
+    SPLIT_TIME: _ClassVar[Split]
 OUTCOME_UNSPECIFIED: Outcome
 OUTCOME_ADDED: Outcome
 OUTCOME_CHANGED: Outcome
@@ -57,6 +76,15 @@ METHOD_UNSPECIFIED: Method
 METHOD_POOLED: Method
 METHOD_BINOMIAL: Method
 METHOD_MULTINOMIAL: Method
+ESTIMATE_UNSPECIFIED: Estimate
+ESTIMATE_POINT: Estimate
+ESTIMATE_SAMPLING: Estimate
+HIERARCHY_UNSPECIFIED: Hierarchy
+HIERARCHY_AUTO: Hierarchy
+HIERARCHY_FLAT: Hierarchy
+SPLIT_UNSPECIFIED: Split
+SPLIT_WORKER: Split
+SPLIT_TIME: Split
 
 class Feedback(_message.Message):
     __slots__ = ("worker", "category", "score", "sub_scores", "at", "id", "rater", "weight", "line")
@@ -402,15 +430,39 @@ class Skill(_message.Message):
     percentile: float
     def __init__(self, category: _Optional[str] = ..., quality: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., basis: _Optional[_Union[Basis, str]] = ..., category_count: _Optional[int] = ..., average: _Optional[float] = ..., percentile: _Optional[float] = ...) -> None: ...
 
+class PaperSettings(_message.Message):
+    __slots__ = ("estimate", "threshold", "classes", "min_history", "prior", "samples", "seed", "hierarchy", "clusters")
+    ESTIMATE_FIELD_NUMBER: _ClassVar[int]
+    THRESHOLD_FIELD_NUMBER: _ClassVar[int]
+    CLASSES_FIELD_NUMBER: _ClassVar[int]
+    MIN_HISTORY_FIELD_NUMBER: _ClassVar[int]
+    PRIOR_FIELD_NUMBER: _ClassVar[int]
+    SAMPLES_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    HIERARCHY_FIELD_NUMBER: _ClassVar[int]
+    CLUSTERS_FIELD_NUMBER: _ClassVar[int]
+    estimate: Estimate
+    threshold: float
+    classes: int
+    min_history: int
+    prior: _containers.RepeatedScalarFieldContainer[float]
+    samples: int
+    seed: int
+    hierarchy: Hierarchy
+    clusters: int
+    def __init__(self, estimate: _Optional[_Union[Estimate, str]] = ..., threshold: _Optional[float] = ..., classes: _Optional[int] = ..., min_history: _Optional[int] = ..., prior: _Optional[_Iterable[float]] = ..., samples: _Optional[int] = ..., seed: _Optional[int] = ..., hierarchy: _Optional[_Union[Hierarchy, str]] = ..., clusters: _Optional[int] = ...) -> None: ...
+
 class RefitRequest(_message.Message):
-    __slots__ = ("request_id", "market", "method")
+    __slots__ = ("request_id", "market", "method", "settings")
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     MARKET_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
     request_id: str
     market: str
     method: Method
-    def __init__(self, request_id: _Optional[str] = ..., market: _Optional[str] = ..., method: _Optional[_Union[Method, str]] = ...) -> None: ...
+    settings: PaperSettings
+    def __init__(self, request_id: _Optional[str] = ..., market: _Optional[str] = ..., method: _Optional[_Union[Method, str]] = ..., settings: _Optional[_Union[PaperSettings, _Mapping]] = ...) -> None: ...
 
 class RefitResponse(_message.Message):
     __slots__ = ("model",)
@@ -557,6 +609,26 @@ class RollBackResponse(_message.Message):
     MODEL_FIELD_NUMBER: _ClassVar[int]
     model: Model
     def __init__(self, model: _Optional[_Union[Model, _Mapping]] = ...) -> None: ...
+
+class EvaluateRequest(_message.Message):
+    __slots__ = ("market", "split", "test_share", "methods", "settings")
+    MARKET_FIELD_NUMBER: _ClassVar[int]
+    SPLIT_FIELD_NUMBER: _ClassVar[int]
+    TEST_SHARE_FIELD_NUMBER: _ClassVar[int]
+    METHODS_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    market: str
+    split: Split
+    test_share: float
+    methods: _containers.RepeatedScalarFieldContainer[Method]
+    settings: PaperSettings
+    def __init__(self, market: _Optional[str] = ..., split: _Optional[_Union[Split, str]] = ..., test_share: _Optional[float] = ..., methods: _Optional[_Iterable[_Union[Method, str]]] = ..., settings: _Optional[_Union[PaperSettings, _Mapping]] = ...) -> None: ...
+
+class EvaluateResponse(_message.Message):
+    __slots__ = ("evaluation",)
+    EVALUATION_FIELD_NUMBER: _ClassVar[int]
+    evaluation: _evaluation_pb2.Evaluation
+    def __init__(self, evaluation: _Optional[_Union[_evaluation_pb2.Evaluation, _Mapping]] = ...) -> None: ...
 
 class Scale(_message.Message):
     __slots__ = ("low", "high")

@@ -115,6 +115,11 @@ class ReputationServiceStub(object):
                 request_serializer=renown_dot_reputation_dot_v1_dot_reputation__pb2.RollBackRequest.SerializeToString,
                 response_deserializer=renown_dot_reputation_dot_v1_dot_reputation__pb2.RollBackResponse.FromString,
                 _registered_method=True)
+        self.Evaluate = channel.unary_unary(
+                '/renown.reputation.v1.ReputationService/Evaluate',
+                request_serializer=renown_dot_reputation_dot_v1_dot_reputation__pb2.EvaluateRequest.SerializeToString,
+                response_deserializer=renown_dot_reputation_dot_v1_dot_reputation__pb2.EvaluateResponse.FromString,
+                _registered_method=True)
         self.DeclareMarket = channel.unary_unary(
                 '/renown.reputation.v1.ReputationService/DeclareMarket',
                 request_serializer=renown_dot_reputation_dot_v1_dot_reputation__pb2.DeclareMarketRequest.SerializeToString,
@@ -253,9 +258,18 @@ class ReputationServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Evaluate(self, request, context):
+        """Fits each method on one part of a market's feedback, and tests it on the rest beside the
+        running, Bayesian and moving averages. It stores nothing. Fails with FAILED_PRECONDITION if
+        the split leaves nothing to fit on or nothing to predict.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DeclareMarket(self, request, context):
-        """Sets a market's score scale, and makes the market if it is new. Once a market has feedback or
-        a model, any other scale fails with ALREADY_EXISTS.
+        """Sets a market's score scale, and makes the market if it is new. While a market has feedback,
+        any other scale fails with ALREADY_EXISTS.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -357,6 +371,11 @@ def add_ReputationServiceServicer_to_server(servicer, server):
                     servicer.RollBack,
                     request_deserializer=renown_dot_reputation_dot_v1_dot_reputation__pb2.RollBackRequest.FromString,
                     response_serializer=renown_dot_reputation_dot_v1_dot_reputation__pb2.RollBackResponse.SerializeToString,
+            ),
+            'Evaluate': grpc.unary_unary_rpc_method_handler(
+                    servicer.Evaluate,
+                    request_deserializer=renown_dot_reputation_dot_v1_dot_reputation__pb2.EvaluateRequest.FromString,
+                    response_serializer=renown_dot_reputation_dot_v1_dot_reputation__pb2.EvaluateResponse.SerializeToString,
             ),
             'DeclareMarket': grpc.unary_unary_rpc_method_handler(
                     servicer.DeclareMarket,
@@ -807,6 +826,33 @@ class ReputationService(object):
             '/renown.reputation.v1.ReputationService/RollBack',
             renown_dot_reputation_dot_v1_dot_reputation__pb2.RollBackRequest.SerializeToString,
             renown_dot_reputation_dot_v1_dot_reputation__pb2.RollBackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Evaluate(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/renown.reputation.v1.ReputationService/Evaluate',
+            renown_dot_reputation_dot_v1_dot_reputation__pb2.EvaluateRequest.SerializeToString,
+            renown_dot_reputation_dot_v1_dot_reputation__pb2.EvaluateResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -1,0 +1,1 @@
+"""The RPCs: each checks its request and hands it on."""

@@ -1,0 +1,1 @@
+"""From the record to predictions, through what is kept in memory."""
