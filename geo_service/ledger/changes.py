@@ -14,6 +14,7 @@ _RATINGS = """
     FROM changes c CROSS JOIN ratings r {joins}
     WHERE c.area = ? AND c.position > ? AND r.id BETWEEN c.first_rating AND c.last_rating
     AND NOT EXISTS (SELECT 1 FROM voids WHERE rating_id = r.id)
+    AND NOT EXISTS (SELECT 1 FROM hidden h WHERE h.page_id = r.page_id)
 """
 
 

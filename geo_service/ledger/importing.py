@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from geo_service.ledger import changes, pages
+from geo_service.ledger import changes, moderation, pages
 from geo_service.ledger.schema import TAGS, USERS
 from renown.common.v1.common_pb2 import ImportReport
 from renown.errors import Unavailable
@@ -25,7 +25,7 @@ from service_kit.tickets import Outcome
 
 T = TypeVar("T")
 
-SPOOL_COLUMNS = "url, area, lat, lon, bid, tag, title, user, time_us"
+SPOOL_COLUMNS = "url, area, lat, lon, bid, tag, title, user, time_us, exported_rating"
 IMPORT_JOB = "import"
 
 _FRESH = "FROM received WHERE place IN (SELECT place FROM fresh)"
@@ -37,6 +37,7 @@ def store(database: Database, spool: Spool) -> ImportReport:
         _drop_pending(database)
         if earlier := spool.ticket.recall(database):
             return report_of(earlier)
+        _set_aside_own_rows(database, spool)
         spool.sort_out(partial(_current_versions, database))
         if spool.dry_run:
             return spool.report
@@ -50,6 +51,17 @@ def drop_abandoned(database: Database) -> None:
     if database.row("SELECT 1 FROM pending_imports"):
         with database.exclusively(IMPORT_JOB):
             _drop_pending(database)
+
+
+def _set_aside_own_rows(database: Database, spool: Spool) -> None:
+    """Rows of this very ledger's export are here already, and must not count a second time."""
+    sql = "SELECT place, exported_rating, url, lat, lon, bid FROM received WHERE exported_rating"
+    here = "SELECT r.id, url, lat, lon, bid FROM ratings r JOIN pages p ON p.id = r.page_id"
+    places = []
+    for batch in spool.db.batches(sql):
+        stored = set(database.rows(f"{here} WHERE r.id IN ?", [row[1] for row in batch]))
+        places += [row[0] for row in batch if row[1:] in stored]
+    spool.report.unchanged += spool.db.execute("DELETE FROM received WHERE place IN ?", places)
 
 
 def _current_versions(database: Database, keys: list[str]) -> Known:
@@ -69,7 +81,6 @@ class _Import:
         )
         self._runs: dict[str, tuple[int, int]] = {}
         self._replaced: list[int] = []
-        self._replaced_areas: set[str] = set()
         self._offers: list[tuple[int, pages.Offer]] = []
 
     def run(self) -> Outcome:
@@ -110,12 +121,10 @@ class _Import:
     def _find_replaced(self) -> None:
         for batch in self._spool.db.batches("SELECT replaces, place FROM fresh WHERE replaces"):
             place_of: dict[int, int] = dict(batch)
-            sql = "SELECT id, origin, area FROM ratings WHERE id IN ?"
-            for rating_id, origin, area in self._database.rows(sql, list(place_of)):
+            sql = "SELECT id, origin FROM ratings WHERE id IN ?"
+            for rating_id, origin in self._database.rows(sql, list(place_of)):
                 self._origin[place_of[rating_id]] = origin
                 self._replaced.append(rating_id)
-                self._replaced_areas.add(area)
-        self._replaced.sort()
 
     def _copy_pages(self) -> None:
         rows = self._spooled(f"SELECT url, place, title, tag {_FRESH} ORDER BY url, place")
@@ -186,12 +195,7 @@ class _Import:
 
     def _publish(self, transaction: Transaction) -> Outcome:
         pages.consider(transaction, self._offers + self._offers_to_pages_voted_on(transaction))
-        voided = transaction.rows(
-            "SELECT rating_id FROM voids WHERE rating_id IN ?", self._replaced
-        )
-        replaced = sorted(set(self._replaced).difference(chain.from_iterable(voided)))
-        transaction.insert("voids", "rating_id", zip(replaced))
-        changes.log_rewrites(transaction, self._replaced_areas)
+        moderation.void(transaction, self._replaced)
         changes.log_appends(transaction, [(area, *run) for area, run in self._runs.items()])
         transaction.execute("DELETE FROM pending_imports WHERE id = ?", self._id)
         return self._spool.outcome()

@@ -1,8 +1,9 @@
-"""Pages: their titles and first tags, and who contributed them."""
+"""Pages: their URLs, titles and first tags."""
 
 from typing import NamedTuple
 
 from geo_service.ledger import changes
+from renown.errors import FailedPrecondition, NotFound
 from service_kit.storage.connection import Reader
 from service_kit.storage.writer import Transaction
 
@@ -15,20 +16,18 @@ class Offer(NamedTuple):
     tag_id: int | None
 
 
-class Contribution(NamedTuple):
-    origin: int
-    user_id: int
-
-
 def take_in(transaction: Transaction, url: str, offer: Offer) -> tuple[int, int | None]:
     """Finds or makes the page of a vote. Returns its id and its first tag."""
     found = transaction.row(
-        """SELECT id, title, tag_id, import_id IN (SELECT id FROM pending_imports)
+        """SELECT id, title, tag_id, import_id IN (SELECT id FROM pending_imports),
+            EXISTS (SELECT 1 FROM hidden WHERE page_id = pages.id)
         FROM pages WHERE url = ?""",
         url,
     )
     if found:
-        page_id, title, tag_id, unpublished = found
+        page_id, title, tag_id, unpublished, hidden = found
+        if hidden:
+            raise FailedPrecondition(f"{url} is hidden, and takes no bids", field="url")
         if not unpublished:
             if (offer.title and not title) or (offer.tag_id and not tag_id):
                 consider(transaction, [(page_id, offer)])
@@ -63,16 +62,19 @@ def consider(transaction: Transaction, offers: list[tuple[int, Offer]]) -> None:
         changes.log_rewrites(transaction, [changes.LABELS])
 
 
-def contribution(reader: Reader, area: str, page_id: int) -> Contribution | None:
-    """The first bid for the page in the area that names a user."""
-    first = reader.row(
-        """SELECT origin, user_id FROM standing
-        WHERE area = ? AND page_id = ? AND user_id IS NOT NULL AND bid > 0
-        ORDER BY origin LIMIT 1""",
-        area,
-        page_id,
+def id_of(reader: Reader, url: str) -> int:
+    page_id: int | None = reader.value(
+        """SELECT id FROM pages p
+        WHERE url = ? AND NOT EXISTS (SELECT 1 FROM pending_imports i WHERE i.id = p.import_id)""",
+        url,
     )
-    return Contribution(*first) if first else None
+    if page_id is None:
+        raise NotFound(f"no page has the url {url}", field="url")
+    return page_id
+
+
+def ids_of(reader: Reader, urls: list[str]) -> list[int]:
+    return [page_id for (page_id,) in reader.rows("SELECT id FROM pages WHERE url IN ?", urls)]
 
 
 def labels(reader: Reader, page_ids: list[int]) -> list[tuple[int, str, str]]:

@@ -1,12 +1,13 @@
 """The ledger's tables."""
 
+from service_kit.storage.connection import Reader
 from service_kit.storage.names import Names
 from service_kit.storage.schema import FOUNDATION, Migration
 
 USERS = Names("users")
 TAGS = Names("tags", "path")
 
-_FIRST = """
+_ECONOMY = """
 CREATE TABLE users (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 CREATE TABLE tags (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE);
 
@@ -20,14 +21,21 @@ CREATE TABLE pages (
     tag_from INTEGER,
     import_id INTEGER
 );
+CREATE TABLE hidden (page_id INTEGER PRIMARY KEY);
 
 -- A budget is always the sum of its account's entries.
-CREATE TABLE accounts (user_id INTEGER PRIMARY KEY, budget INTEGER NOT NULL CHECK (budget >= 0));
+CREATE TABLE accounts (
+    user_id INTEGER PRIMARY KEY,
+    budget INTEGER NOT NULL CHECK (budget >= 0),
+    -- The running total of allowances, as of the last that was booked here.
+    allowances INTEGER NOT NULL
+);
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY,
     user_id INTEGER NOT NULL,
     kind TEXT NOT NULL,
     amount INTEGER NOT NULL,
+    budget INTEGER NOT NULL,
     time_us INTEGER NOT NULL,
     -- The rating of a bid, or the bonus of a bonus.
     cause_id INTEGER
@@ -49,7 +57,7 @@ CREATE TABLE ratings (
     -- NULL for an imported rating.
     period_id INTEGER
 );
-CREATE INDEX ratings_by_period ON ratings (period_id) WHERE period_id IS NOT NULL;
+CREATE INDEX ratings_by_period ON ratings (period_id, area) WHERE period_id IS NOT NULL;
 CREATE INDEX backers ON ratings (area, page_id, origin) WHERE user_id IS NOT NULL AND bid > 0;
 
 -- An index of ratings by user. As a table it can be filled in its own order by a large import,
@@ -61,6 +69,7 @@ CREATE TABLE user_ratings (
 ) WITHOUT ROWID;
 
 CREATE TABLE voids (rating_id INTEGER PRIMARY KEY);
+CREATE TABLE notes (rating_id INTEGER PRIMARY KEY, note TEXT NOT NULL);
 
 -- What each commit did to each area: it added a run of ratings or, with no run, changed others.
 CREATE TABLE changes (
@@ -89,13 +98,24 @@ CREATE TABLE pending_imports (
     abandoned INTEGER NOT NULL DEFAULT 0
 );
 
--- The ratings that count.
-CREATE VIEW standing AS SELECT * FROM ratings r
-WHERE NOT EXISTS (SELECT 1 FROM voids WHERE rating_id = r.id)
-AND NOT EXISTS (SELECT 1 FROM pending_imports i WHERE r.id BETWEEN i.id AND i.last_rating);
+CREATE VIEW published AS SELECT * FROM ratings r
+WHERE NOT EXISTS (SELECT 1 FROM pending_imports i WHERE r.id BETWEEN i.id AND i.last_rating);
+CREATE VIEW standing AS SELECT * FROM published r
+WHERE NOT EXISTS (SELECT 1 FROM voids WHERE rating_id = r.id);
+CREATE VIEW shown AS SELECT * FROM standing r
+WHERE NOT EXISTS (SELECT 1 FROM hidden h WHERE h.page_id = r.page_id);
 
-CREATE TABLE periods (id INTEGER PRIMARY KEY, ends_us INTEGER NOT NULL, paid INTEGER NOT NULL);
-CREATE INDEX unpaid_periods ON periods (id) WHERE paid = 0;
+CREATE TABLE periods (
+    id INTEGER PRIMARY KEY,
+    ends_us INTEGER NOT NULL UNIQUE,
+    cell_length INTEGER NOT NULL,
+    allowances INTEGER NOT NULL,
+    paid INTEGER NOT NULL DEFAULT 0,
+    -- Whether the reputation service has heard of it.
+    reported INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX unpaid_periods ON periods (ends_us) WHERE paid = 0;
+CREATE INDEX unreported_periods ON periods (id) WHERE reported = 0;
 CREATE TABLE bonuses (
     id INTEGER PRIMARY KEY,
     period_id INTEGER NOT NULL,
@@ -108,4 +128,76 @@ CREATE TABLE bonuses (
 );
 """
 
-MIGRATIONS = (Migration("first ledger", FOUNDATION + _FIRST),)
+_PEOPLE = """
+CREATE TABLE follows (
+    user_id INTEGER NOT NULL,
+    friend_id INTEGER NOT NULL,
+    PRIMARY KEY (user_id, friend_id)
+) WITHOUT ROWID;
+CREATE INDEX followers ON follows (friend_id);
+
+CREATE TABLE pseudonym_key (secret TEXT NOT NULL);
+CREATE TABLE tombstones (
+    pseudonym TEXT PRIMARY KEY,
+    had_account INTEGER NOT NULL,
+    -- The position of the erasure, until it has reached the reputation service.
+    unreported_since INTEGER
+) WITHOUT ROWID;
+CREATE INDEX unreported_erasures ON tombstones (pseudonym) WHERE unreported_since IS NOT NULL;
+
+-- At most one row: the weights of trusted ranking, as arrays.
+CREATE TABLE trust (version TEXT NOT NULL, arrays BLOB NOT NULL);
+"""
+
+_MEASURES = """
+-- At most one row: the last position whose ratings the tables below have counted.
+CREATE TABLE counted_to (position INTEGER NOT NULL);
+CREATE TABLE coverage (
+    area TEXT PRIMARY KEY,
+    ratings INTEGER NOT NULL DEFAULT 0,
+    clicks INTEGER NOT NULL DEFAULT 0
+) WITHOUT ROWID;
+CREATE TABLE page_usage (
+    page_id INTEGER PRIMARY KEY,
+    ratings INTEGER NOT NULL,
+    clicks INTEGER NOT NULL
+);
+-- How many pages have each pair of counts that the rating-to-click ratio takes in.
+CREATE TABLE ratios (
+    ratings INTEGER NOT NULL,
+    clicks INTEGER NOT NULL,
+    pages INTEGER NOT NULL,
+    PRIMARY KEY (ratings, clicks)
+) WITHOUT ROWID;
+
+-- A viewer is a pseudonym.
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY,
+    viewer TEXT NOT NULL,
+    time_us INTEGER NOT NULL,
+    act INTEGER NOT NULL,
+    channel TEXT NOT NULL
+);
+CREATE TABLE sessions (
+    viewer TEXT NOT NULL,
+    goal INTEGER NOT NULL,
+    channel TEXT NOT NULL,
+    queries INTEGER NOT NULL,
+    last_us INTEGER NOT NULL,
+    PRIMARY KEY (viewer, goal)
+) WITHOUT ROWID;
+CREATE TABLE session_totals (
+    channel TEXT NOT NULL,
+    goal INTEGER NOT NULL,
+    sessions INTEGER NOT NULL,
+    successes INTEGER NOT NULL,
+    queries INTEGER NOT NULL,
+    PRIMARY KEY (channel, goal)
+) WITHOUT ROWID;
+"""
+
+MIGRATIONS = (Migration("first ledger", FOUNDATION + _ECONOMY + _PEOPLE + _MEASURES),)
+
+
+def names_of(reader: Reader, user_ids: list[int]) -> dict[int, str]:
+    return dict(reader.rows("SELECT id, name FROM users WHERE id IN ?", user_ids))

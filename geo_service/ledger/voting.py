@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from geo_service.ledger import accounts, changes, pages, periods
+from geo_service.cells import AREA_LENGTH, cell_of
+from geo_service.ledger import accounts, changes, contests, pages, periods
 from geo_service.ledger.schema import TAGS, USERS
 from geo_service.settings import GeoSettings
 from renown.errors import InsufficientBudget
-from renown.geo.areas import area_of
 from service_kit.storage.writer import Transaction
 
 
@@ -18,21 +18,20 @@ class Vote(NamedTuple):
     bid: int
     tag: str | None
     title: str | None
-
-    @property
-    def area(self) -> str:
-        return area_of(self.lat, self.lon)
+    note: str | None
 
 
 class Receipt(NamedTuple):
     rating_id: int
     budget: int
     contributed: bool
+    cell_length: int
 
 
 def cast(transaction: Transaction, rules: GeoSettings, vote: Vote) -> Receipt:
     user_id = USERS.intern(transaction, vote.user)
-    budget = accounts.opened(transaction, rules, user_id)
+    period = periods.current(transaction, rules)
+    budget = accounts.opened(transaction, rules, period, user_id)
     if abs(vote.bid) >= budget:
         largest = max(budget - 1, 0)
         raise InsufficientBudget(
@@ -41,11 +40,12 @@ def cast(transaction: Transaction, rules: GeoSettings, vote: Vote) -> Receipt:
             field="bid",
             largest_bid=str(largest),
         )
-    rating_id, area = transaction.allocate("ratings"), vote.area
+    cell = cell_of(vote.lat, vote.lon, period.cell_length)
+    rating_id, area = transaction.allocate("ratings"), cell[:AREA_LENGTH]
     tag_id = TAGS.intern(transaction, vote.tag) if vote.tag else None
     offer = pages.Offer(rating_id, vote.title, tag_id)
     page_id, first_tag_id = pages.take_in(transaction, vote.url, offer)
-    contributed = vote.bid > 0 and pages.contribution(transaction, area, page_id) is None
+    contributed = vote.bid > 0 and not contests.has_contributor(transaction, cell, page_id)
     transaction.add(
         "ratings",
         id=rating_id,
@@ -58,9 +58,11 @@ def cast(transaction: Transaction, rules: GeoSettings, vote: Vote) -> Receipt:
         tag_id=tag_id or first_tag_id,
         user_id=user_id,
         time_us=transaction.now_us,
-        period_id=periods.current(transaction, rules).id,
+        period_id=period.id,
     )
     transaction.add("user_ratings", user_id=user_id, rating_id=rating_id)
-    accounts.post(transaction, user_id, accounts.Kind.BID, -abs(vote.bid), rating_id)
+    if vote.note:
+        transaction.add("notes", rating_id=rating_id, note=vote.note)
+    budget = accounts.post(transaction, user_id, accounts.Kind.BID, -abs(vote.bid), rating_id)
     changes.log_appends(transaction, [(area, rating_id, rating_id)])
-    return Receipt(rating_id, budget - abs(vote.bid), contributed)
+    return Receipt(rating_id, budget, contributed, period.cell_length)

@@ -1,20 +1,21 @@
 """Answers a query: scan the areas that it touches, merge the sums, and only then cut."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from geo_service.ledger import pages
-from geo_service.ledger.schema import USERS
 from geo_service.search.atlas import Atlas
-from geo_service.search.columns import LAT, PAGE, POSITION, TAG, USER, Columns, Z
-from geo_service.search.ranking import Matches, Rank, contenders
-from geo_service.search.sphere import Circle
+from geo_service.search.columns import LAT, LON, PAGE, POSITION, TAG, TIME, USER, Columns, Z
+from geo_service.search.ranking import Criteria, Matches, Rank, contenders
+from geo_service.search.sphere import Region
 from service_kit.lanes import Lane
 from service_kit.storage.connection import Reader
+
+T = TypeVar("T")
 
 _WIDE_AREAS = 100
 _MATCHES_AT_A_TIME = 2_000_000
@@ -25,23 +26,29 @@ Filter = tuple[int, Callable[[np.ndarray], np.ndarray]]
 
 
 class Question(NamedTuple):
-    circle: Circle
+    """Which ratings match."""
+
+    region: Region
     channel: str
-    users: list[str] | None
+    user_ids: list[int] | None = None
     """None is everyone."""
+    since_us: int | None = None
+    until_us: int | None = None
+    excluded_page_ids: Sequence[int] = ()
 
 
 class Found(NamedTuple):
     """Sorts best first: it starts as a `Rank` does."""
 
-    negated_score: int
-    chord_steps: float
+    major: int
+    minor: int
     url: str
     title: str
     tag: str
     lat: float
     lon: float
     distance_km: float
+    score: int
 
 
 class Finder:
@@ -50,9 +57,28 @@ class Finder:
         self._first_by_url = partial(pages.first_by_url, ledger)
         self._wide = Lane("queries over very many areas")
 
-    def best(self, question: Question, count: int, as_of: int, after: Rank | None) -> list[Found]:
-        """The best pages that rank below `after`, by the bids up to the position `as_of`."""
-        areas = question.circle.areas(self._atlas.stamps)
+    def best(
+        self, question: Question, criteria: Criteria, count: int, as_of: int, after: Rank | None
+    ) -> list[Found]:
+        """The best pages that rank below `after`."""
+        best = self.gather(
+            question,
+            as_of,
+            lambda matches: self._labelled(matches, criteria, count, after),
+            last_row=TIME if criteria.merit else TAG,
+        )
+        best.sort()
+        return best[:count]
+
+    def gather(
+        self,
+        question: Question,
+        as_of: int,
+        digest: Callable[[Matches], list[T]],
+        last_row: int = TAG,
+    ) -> list[T]:
+        """What `digest` makes of each share of the matches up to the position `as_of`, joined."""
+        areas = question.region.areas(self._atlas.stamps)
         wide = len(areas) > _WIDE_AREAS
         filters = self._filters(question)
         until_then: Filter = POSITION, lambda positions: positions <= as_of
@@ -60,61 +86,73 @@ class Finder:
         def scan(share: list[Filter]) -> Iterator[Matches]:
             for area in areas:
                 view = self._atlas.view(area, passing=wide)
-                own = []
+                own = filters
                 # An area rebuilt since then has lost its past, and is taken as it is now.
                 if view.standing.rewritten <= as_of < view.standing.stamp.position:
-                    own.append(until_then)
+                    own = [*filters, until_then]
                 for columns in (view.body, view.tail):
-                    if found := _matching(columns, question.circle, filters + own + share):
+                    if found := _matching(columns, question.region, own + share, last_row):
                         yield found
 
-        best: list[Found] = []
+        gathered: list[T] = []
         with self._wide.turn() if wide else nullcontext():
             for matches in _in_shares(scan):
-                best += self._labelled(matches, count, after)
-        best.sort()
-        return best[:count]
+                gathered += digest(matches)
+        return gathered
 
     def _filters(self, question: Question) -> list[Filter]:
-        filters = []
-        if question.channel:
-            filters.append(_one_of(TAG, pages.tags_in(self._ledger, question.channel)))
-        if question.users is not None:
-            filters.append(_one_of(USER, list(USERS.ids_of(self._ledger, question.users).values())))
+        _, channel, user_ids, since_us, until_us, excluded = question
+        filters: list[Filter] = []
+        if channel:
+            filters.append((TAG, _one_of(pages.tags_in(self._ledger, channel))))
+        if user_ids is not None:
+            filters.append((USER, _one_of(user_ids)))
+        if since_us is not None:
+            filters.append((TIME, lambda times: times >= since_us))
+        if until_us is not None:
+            filters.append((TIME, lambda times: times < until_us))
+        if excluded:
+            is_excluded = _one_of(excluded)
+            filters.append((PAGE, lambda page_ids: ~is_excluded(page_ids)))
         return filters
 
-    def _labelled(self, matches: Matches, count: int, after: Rank | None) -> list[Found]:
-        best = contenders(matches, count, after, self._first_by_url)
+    def _labelled(
+        self, matches: Matches, criteria: Criteria, count: int, after: Rank | None
+    ) -> list[Found]:
+        best = contenders(matches, criteria, count, after, self._first_by_url)
         page_of = self._atlas.pages.of(best.page_id)
         tag_of = self._atlas.tags.of([tag_id for tag_id in best.tag_id if tag_id])
         found = []
-        for page_id, score, steps, km, tag_id, lat, lon in zip(*best, strict=True):
+        for page_id, major, minor, score, km, tag_id, lat, lon in zip(*best, strict=True):
             _, url, title = page_of[page_id]
             tag = tag_of[tag_id][1] if tag_id else ""
-            found.append(Found(-score, steps, url, title, tag, lat, lon, km))
+            # Skips the constructor's Python frame, for each row.
+            found.append(tuple.__new__(Found, (major, minor, url, title, tag, lat, lon, km, score)))
         return found
 
 
-def _one_of(row: int, ids: list[int]) -> Filter:
+def _one_of(ids: Sequence[int]) -> Callable[[np.ndarray], np.ndarray]:
     wanted = np.array([-1, *sorted(ids)])  # Searched by hand: np.isin takes 20 µs to start.
-    return row, lambda values: wanted.take(wanted.searchsorted(values), mode="clip") == values
+    return lambda values: wanted.take(wanted.searchsorted(values), mode="clip") == values
 
 
-def _matching(columns: Columns, circle: Circle, filters: list[Filter]) -> Matches | None:
+def _matching(
+    columns: Columns, region: Region, filters: list[Filter], last_row: int
+) -> Matches | None:
     if not columns:
         return None
-    start, stop = columns.reals[LAT].searchsorted((circle.south, circle.north)).tolist()
+    start, stop = columns.reals[LAT].searchsorted((region.south, region.north)).tolist()
     if start == stop:
         return None
-    chords = circle.squared_chords(columns.reals[: Z + 1, start:stop])
-    inside = (chords <= circle.squared_chord).nonzero()[0]
+    chords = region.squared_chords(columns.reals[: Z + 1, start:stop])
+    inside = region.holds(chords, columns.reals[LON, start:stop]).nonzero()[0]
     for row, passes in filters:
         inside = inside[passes(columns.ints[row, start:stop].take(inside))]
     if not len(inside):
         return None
     rows = inside + start
     return Matches(
-        columns.ints[: TAG + 1].take(rows, axis=1),
+        columns.ints[: last_row + 1].take(rows, axis=1),
         columns.reals[LAT:].take(rows, axis=1),
         chords.take(inside),
     )

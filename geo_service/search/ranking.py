@@ -9,6 +9,7 @@ from geo_service.search.columns import BID, PAGE, TAG, Ints
 from geo_service.search.sphere import Floats, chord_steps, distances_km
 
 _INDEX_BITS = 27
+_LEAST_KEY = -(2**63)
 _TIES_SORTED_IN_MEMORY = 200
 
 FirstByUrl = Callable[[list[int], str, int], list[int]]
@@ -19,7 +20,7 @@ class Matches(NamedTuple):
     """The ratings that a query counts."""
 
     ints: Ints
-    """The rows PAGE, BID and TAG."""
+    """The rows of `Columns.ints` up to TAG, or where a merit needs them, up to TIME."""
     places: Floats
     """The rows latitude and longitude."""
     squared_chords: Floats
@@ -34,11 +35,28 @@ class Matches(NamedTuple):
         return type(self)(self.ints[:, chosen], self.places[:, chosen], self.squared_chords[chosen])
 
 
-class Rank(NamedTuple):
-    """Sorts best first."""
+class Merit(NamedTuple):
+    """What ranks a page in place of its score: a value for each rating, and how they combine."""
 
-    negated_score: int
-    chord_steps: float
+    of: Callable[[Ints], Ints]
+    combine: np.ufunc = np.add
+
+
+class Criteria(NamedTuple):
+    merit: Merit | None = None
+    nearest_first: bool = False
+    floors: tuple[tuple[Merit, int], ...] = ()
+    """Pages with less of any of these merits are left out."""
+
+
+SCORE = Merit(lambda ints: ints[BID])
+
+
+class Rank(NamedTuple):
+    """Sorts best first: negated merit and then distance in chord steps, or the other way round."""
+
+    major: int
+    minor: int
     url: str
 
 
@@ -46,8 +64,9 @@ class Contenders(NamedTuple):
     """Pages in columns, in no order. Each has the tag and place of its nearest rating."""
 
     page_id: list[int]
+    major: list[int]
+    minor: list[int]
     score: list[int]
-    chord_steps: list[float]
     distance_km: list[float]
     tag_id: list[int]
     lat: list[float]
@@ -55,51 +74,66 @@ class Contenders(NamedTuple):
 
 
 def contenders(
-    matches: Matches, count: int, after: Rank | None, first_by_url: FirstByUrl
+    matches: Matches, criteria: Criteria, count: int, after: Rank | None, first_by_url: FirstByUrl
 ) -> Contenders:
     """The best `count` pages that rank below `after`, and perhaps some that only a URL excludes."""
-    order, bounds, page_ids = _grouped(matches.ints[PAGE])
-    scores = np.add.reduceat(matches.ints[BID].take(order), bounds[:-1])
+    order, bounds, page_ids = grouped(matches.ints[PAGE])
+    starts = bounds[:-1]
+    scores = np.add.reduceat(matches.ints[BID].take(order), starts)
     chords = matches.squared_chords.take(order)
-    nearest = np.minimum.reduceat(chords, bounds[:-1])
+    nearest = np.minimum.reduceat(chords, starts)
+
+    def per_page(merit: Merit) -> Ints:
+        combined: Ints = merit.combine.reduceat(merit.of(matches.ints).take(order), starts)
+        return combined
+
+    demerits = -(per_page(criteria.merit) if criteria.merit else scores)
+    major: np.ndarray = chord_steps(nearest) if criteria.nearest_first else demerits
+
+    def minor_of(chosen: Ints) -> np.ndarray:
+        return demerits[chosen] if criteria.nearest_first else chord_steps(nearest[chosen])
 
     def narrowed(tied: Ints, after_url: str) -> Ints:
         first = first_by_url(page_ids[tied].tolist(), after_url, count)
         return np.searchsorted(page_ids, np.array(first, np.int64))
 
-    if after is None:
-        kept = _least(-scores, count).nonzero()[0]
+    if after is None and not criteria.floors:
+        kept = _least(major, count).nonzero()[0]
     else:
-        level = np.flatnonzero(scores == -after.negated_score)
-        beyond = chord_steps(nearest[level]) - after.chord_steps
-        lower = np.flatnonzero(scores < -after.negated_score)
-        kept = np.concatenate([narrowed(level[beyond == 0], after.url), level[beyond > 0], lower])
-        kept = kept[_least(-scores[kept], count)]
+        kept = np.arange(len(major))
+        for merit, floor in criteria.floors:
+            kept = kept[per_page(merit)[kept] >= floor]
+        if after:
+            level, lower = kept[major[kept] == after.major], kept[major[kept] > after.major]
+            minor = minor_of(level)
+            tied = narrowed(level[minor == after.minor], after.url)
+            kept = np.concatenate([tied, level[minor > after.minor], lower])
+        kept = kept[_least(major[kept], count)]
 
-    # Only the lowest score kept can have too many pages. Distance thins them, and then URL.
-    steps = chord_steps(nearest[kept])
+    # Only the last major key kept can have too many pages. The minor key thins them, and then URL.
+    majors, minors = major[kept], minor_of(kept)
     if len(kept) > count:
-        at_cut = scores[kept] == scores[kept].min()
-        distance_at_cut = np.where(at_cut, steps, -1)
-        near = _least(distance_at_cut, count)
+        minor_at_cut = np.where(majors == majors.max(), minors, _LEAST_KEY)
+        near = _least(minor_at_cut, count)
         if np.count_nonzero(near) > count + _TIES_SORTED_IN_MEMORY:
-            tied = distance_at_cut == distance_at_cut[near].max()
+            tied = minor_at_cut == minor_at_cut[near].max()
             near &= ~tied | np.isin(kept, narrowed(kept[tied], ""))
-        kept, steps = kept[near], steps[near]
+        kept, majors, minors = kept[near], majors[near], minors[near]
 
-    is_nearest = (chords == nearest.repeat(bounds[1:] - bounds[:-1])).nonzero()[0]
+    is_nearest = (chords == nearest.repeat(bounds[1:] - starts)).nonzero()[0]
     shown = order[is_nearest[is_nearest.searchsorted(bounds[kept])]]
     return Contenders(
         page_ids[kept].tolist(),
+        majors.tolist(),
+        minors.tolist(),
         scores[kept].tolist(),
-        steps.tolist(),
-        distances_km(steps).tolist(),
+        distances_km(majors if criteria.nearest_first else minors).tolist(),
         matches.ints[TAG].take(shown).tolist(),
         *matches.places.take(shown, axis=1).tolist(),
     )
 
 
-def _grouped(page_ids: Ints) -> tuple[Ints, Ints, Ints]:
+def grouped(page_ids: Ints) -> tuple[Ints, Ints, Ints]:
     """An order that brings each page's ratings together, where each page starts, and its id."""
     # Sorting ids with their indexes packed in is several times faster than a stable argsort.
     keys = page_ids << _INDEX_BITS
