@@ -30,6 +30,8 @@ class Rig:
             database_url=database_url,
             geo_address="127.0.0.1:0",
             reputation_address="127.0.0.1:0",
+            pay_on_schedule=False,
+            reputation_link=False,
         )
         self._running = {}
         self._clients = {}
