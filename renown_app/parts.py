@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from geo_service.settings import GeoSettings
 from renown.errors import InvalidArgument
+from renown_app.web.settings import WebSettings
 from reputation_service.settings import ReputationSettings
 from service_kit.blueprint import Blueprint
 from service_kit.server import serving
@@ -16,10 +17,10 @@ SERVICES = {
     "reputation": "reputation_service.service:REPUTATION",
     "geo": "geo_service.service:GEO",
 }
-PARTS = (*SERVICES,)
+PARTS = (*SERVICES, "web")
 
 
-class AllSettings(ReputationSettings, GeoSettings):
+class AllSettings(WebSettings, ReputationSettings, GeoSettings):
     pass
 
 
@@ -40,4 +41,8 @@ def blueprint(service: str) -> Blueprint:
 
 def running(part: str, settings: AllSettings) -> AbstractContextManager[str]:
     """Runs a part until the block ends, and gives its address."""
+    if part == "web":
+        from renown_app.web import server
+
+        return server.serving(settings)
     return serving(blueprint(part), settings)

@@ -30,8 +30,9 @@ class City(NamedTuple):
 
 
 def cities() -> list[City]:
-    """Largest first. NOTICE has their source and licence."""
-    _, *rows = csv.reader(files(__package__).joinpath("cities.csv").read_text("utf-8").splitlines())
+    """Largest first. The NOTICE beside the file has their source and licence."""
+    extract = files("renown_app.web").joinpath("vendor", "geonames", "cities.csv")
+    _, *rows = csv.reader(extract.read_text("utf-8").splitlines())
     return [
         City(int(number), name, country, float(lat), float(lon), int(population))
         for number, name, country, lat, lon, population in rows

@@ -1,0 +1,1 @@
+"""The HTTP/JSON gateway and the web page."""
