@@ -62,6 +62,11 @@ def test_another_encoding_must_be_named(tmp_path, encoding):
     assert read(path, encoding=encoding) == (ROWS, {})
 
 
+def test_naming_utf_8_still_allows_its_byte_order_mark(tmp_path):
+    path = saved(tmp_path, '\ufeff{"worker": "a", "category": "b", "score": 1}', "a.jsonl")
+    assert read(path, encoding="UTF8") == ([{"worker": "a", "category": "b", "score": 1}], {})
+
+
 def test_a_byte_that_cannot_be_decoded_is_found_deep_in_a_file(tmp_path):
     path = saved(tmp_path, f"{HEADER}\n".encode() + b"a,b,1,5\n" * 5000 + b"\xe9,b,1,5\n")
     with pytest.raises(InvalidArgument, match="line 5002 "):
@@ -72,7 +77,7 @@ def test_bad_rows_are_known_by_the_line_on_which_they_start(tmp_path):
     lines = ["Title", HEADER, '"a\nb",c,1,5', "", "a,c,0,5,", "a,c,1", '"a"b,c,1,5', ",c,1,5"]
     rows, problems = read(saved(tmp_path, "\n".join([*lines, "z,c,1,5", '"a,c,1,5', "a,c,1,5"])))
     assert [row["worker"] for row in rows] == ["a\nb", "z"]
-    expected = {6: "5 cells", 7: "3 cells", 8: "quote", 9: "worker is required", 11: "quote"}
+    expected = {6: "has 5", 7: "has 3", 8: "quote", 9: "worker is required", 11: "quote"}
     assert problems.keys() == expected.keys()
     assert all(words in problems[line] for line, words in expected.items())
 

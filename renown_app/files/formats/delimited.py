@@ -67,7 +67,7 @@ def _rows(reader: Any, first_line: int, width: int) -> Iterator[Row]:
 
 def _fitted(cells: list[str], width: int, usual_width: int) -> list[str] | Broken:
     """Empty cells may trail every row. In one row alone, they show that its cells have shifted."""
-    counts = f"the row has {len(cells)} cells and the header has {width}"
+    counts = f"the header has {width} cells and the row has {len(cells)}"
     if len(cells) < width:
         return Broken(f"{counts}: give it one for each column, even if empty")
     if len(cells) == usual_width and not "".join(cells[width:]).strip():

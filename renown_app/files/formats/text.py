@@ -1,5 +1,6 @@
 """The lines of a text file."""
 
+import codecs
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,7 +12,8 @@ MAX_LINE_LENGTH = 16 * 2**20
 def lines_of(path: Path, encoding: str | None, limit: int = MAX_LINE_LENGTH) -> Iterator[str]:
     number = 1
     try:
-        with path.open(encoding=encoding or "utf-8-sig", newline="") as file:
+        codec = codecs.lookup(encoding or "utf-8").name
+        with path.open(encoding="utf-8-sig" if codec == "utf-8" else codec, newline="") as file:
             while line := file.readline(limit + 1):
                 if len(line) > limit:
                     raise unusable(f"line {number} is longer than the limit, {limit:,} characters")
