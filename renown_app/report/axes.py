@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-TICKS = 5
+TICKS = 6
 MIN_SPAN = 0.02
 MIN_LOSS_SHOWN = 0.2
 
@@ -18,9 +18,9 @@ class Axis:
     ticks: tuple[float, ...]
 
     @classmethod
-    def covering(cls, values: Iterable[float]) -> Axis:
-        low, *_, high = sorted([*values] * 2)
-        high = max(high, low + MIN_SPAN)
+    def covering(cls, values: Sequence[float]) -> Axis:
+        low = min(values)
+        high = max(*values, low + MIN_SPAN)
         rough = (high - low) / TICKS
         unit = 10 ** math.floor(math.log10(rough))
         step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= rough)
@@ -32,7 +32,7 @@ class Axis:
         """Include zero, and cut off great losses so that they do not flatten everything else."""
         values = [0, *gains]
         floor = -max(*values, MIN_LOSS_SHOWN)
-        return cls.covering(value for value in values if value >= floor)
+        return cls.covering([value for value in values if value >= floor])
 
     def place(self, value: float, start: float, end: float) -> float:
         """Map a value to the drawing's coordinates. It may fall outside them."""

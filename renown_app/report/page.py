@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from itertools import cycle
-from typing import TYPE_CHECKING
 
 import jinja2
 
+from renown.reputation.evaluation import Evaluation
 from renown_app.report.axes import Axis
-
-if TYPE_CHECKING:
-    from renown.reputation.types import Evaluation
 
 METHOD_COLOURS = {"pooled": "#0b63ce", "binomial": "#d9730d", "multinomial": "#a2439b"}
 BASELINE_COLOURS = ("#12806a", "#4b5565", "#98a2b3")
 Z_95 = 1.96
+MIN_SHADE_SPAN = 0.2
+"""The heat map spreads its shades over at least this, so that noise does not look like blocks."""
 
 
 def render(evaluation: Evaluation) -> str:
@@ -24,6 +22,7 @@ def render(evaluation: Evaluation) -> str:
     reaches = {each.method: Z_95 * each.improvement_standard_error for each in scores}
     bounds = [each.improvement + sign * reaches[each.method] for each in scores for sign in (-1, 1)]
     bins = evaluation.calibration
+    sizes = [abs(cell.coefficient) for cell in evaluation.transfer if cell.source != cell.target]
     return _TEMPLATES.get_template("page.html").render(
         evaluation=evaluation,
         best_method=next((each for each in scores if not each.is_baseline), None),
@@ -33,16 +32,10 @@ def render(evaluation: Evaluation) -> str:
         gain_axis=Axis.of_gains(bounds),
         history_axis=Axis.of_gains(each.improvement for each in evaluation.by_history),
         familiarity_axis=Axis.of_gains(each.improvement for each in evaluation.by_familiarity),
-        calibration_axis=Axis.covering(v for each in bins for v in (each.predicted, each.observed)),
-        strongest=_strongest(
-            cell.coefficient for cell in evaluation.transfer if cell.source != cell.target
-        ),
+        calibration_axis=Axis.covering([v for b in bins for v in (b.predicted, b.observed)]),
+        palest=min(sizes, default=0),
+        shade_span=max(max(sizes, default=0) - min(sizes, default=0), MIN_SHADE_SPAN),
     )
-
-
-def _strongest(coefficients: Iterable[float]) -> float:
-    """Return the coefficient that gets the heat map's fullest colour."""
-    return max([0.01, *map(abs, coefficients)])
 
 
 def _percent(share: float, spec: str = ".1f") -> str:

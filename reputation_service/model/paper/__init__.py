@@ -4,7 +4,7 @@
 - `posterior`: Beta and Dirichlet posteriors (sections 3.1 and 3.3), and the baselines (4.3).
 - `transitions`, `tree`: the transition matrix, and the hierarchy made from it (3.4 and 6.2).
 - `panel`, `equations`: Equation 1 on panel data, and the model choice of Figure 3.
-- `model`, `fitting`: the `Model` that joins them, and how it is made.
+- `interval`, `model`, `fitting`: bounds, the `Model` that joins it all, and how it is made.
 - `synthetic`: the dense and sparse generators (5.1).
 """
 

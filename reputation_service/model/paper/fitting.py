@@ -1,4 +1,4 @@
-"""Fit one of the paper's methods: the prior, then the tree, then Equation 1."""
+"""Fit one of the paper's methods: the prior, the tree, Equation 1 and the interval."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from reputation_service.model.paper.equations import (
     Equations,
     Regression,
 )
+from reputation_service.model.paper.interval import fit_widening
 from reputation_service.model.paper.model import PaperModel
 from reputation_service.model.paper.panel import Histories
 from reputation_service.model.paper.posterior import Posterior
@@ -42,18 +43,25 @@ def fit(table: FeedbackTable, settings: PaperSettings) -> PaperModel:
     regression, is_held_out = Regression(tree, posterior), validation.is_held_out(table)
     regression.add(histories(table.take(~is_held_out)))
     trial = regression.solve()
-    regression.add(histories(table.take(is_held_out)))
+    held_out = table.take(is_held_out)
+    regression.add(histories(held_out))
     equations = regression.solve()
     if not equations.rows.any():
         raise _too_little(table, settings)
 
-    workers, categories = len(table.bounds) - 1, _summarise(table, tree)
+    unseen = Histories.of(held_out, nodes, posterior)
+    quality = np.concatenate([trial.apply(each)[0] for each in histories(held_out)])
+    widening = fit_widening(held_out, quality, posterior.sharpness(unseen.earlier(unseen.category)))
     description = Description(
-        settings.method, _chosen(equations), len(table), workers, categories, None
+        method=settings.method,
+        settings=_chosen(equations),
+        rows=len(table),
+        workers=len(table.bounds) - 1,
+        categories=_summarise(table, tree),
+        validation=validation.summarise(held_out, quality),
     )
-    model = PaperModel(equations, np.empty(0), description)
-    scores = validation.score(replace(model, equations=trial), table)
-    return PaperModel(equations, _quantiles(model, table), replace(description, validation=scores))
+    model = PaperModel(equations, widening, np.empty(0), description)
+    return replace(model, quantiles=_quantiles(model, table))
 
 
 def _too_little(table: FeedbackTable, settings: PaperSettings) -> NotEnoughDataError:

@@ -18,6 +18,7 @@ from reputation_service.model.interface import (
     Predictions,
 )
 from reputation_service.model.paper.equations import NO_EQUATION, Equations
+from reputation_service.model.paper.interval import bounds
 from reputation_service.model.paper.panel import Histories
 from reputation_service.model.percentiles import percentile_of
 from reputation_service.model.pooled import storage
@@ -43,6 +44,7 @@ class PaperModel:
     """See `Model` for what each method promises."""
 
     equations: Equations
+    widening: float
     quantiles: Floats
     """Of workers' qualities: a row for each node, and a last one for the whole market."""
     description: Description
@@ -161,7 +163,7 @@ class PaperModel:
         qualities, equations = self.equations.apply(histories)
         quality, chosen = qualities[rows], equations[rows]
         own_counts = histories.earlier(histories.category)[:, rows]
-        low, high = self.equations.posterior.interval(quality, own_counts)
+        low, high = bounds(quality, self.equations.posterior.sharpness(own_counts) / self.widening)
         count = histories.overall[:, rows].sum(axis=0).astype(np.int64)
         own_count = own_counts.sum(axis=0).astype(np.int64)
         basis = np.select(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy.special import betaincinv, gammaincinv, logit
+from scipy.special import gammaincinv, logit
 
 from reputation_service.model.arrays import Floats, Ints
 from reputation_service.model.paper.settings import BINOMIAL, MIN_PRIOR, POINT, PaperSettings
@@ -100,18 +100,13 @@ class Posterior:
         quality: Floats = weighted / total
         return quality
 
-    def interval(self, quality: Floats, counts: Floats) -> tuple[Floats, Floats]:
-        """Return 90% of a Beta that has `quality` as its mean and is as sharp as the posterior.
-
-        For the binomial posterior mean, that is the posterior itself.
-        """
+    def sharpness(self, counts: Floats) -> Floats:
+        """Return α + β of the Beta that has each posterior's mean and variance."""
         mean = self.mean(counts)
         spread = self._expect(self.values**2, counts) - mean**2
         variance = spread / (counts.sum(axis=0) + self.prior.sum() + 1)
-        sharpness = mean * (1 - mean) / variance - 1
-        centre = quality.clip(EDGE, 1 - EDGE)
-        low, high = betaincinv(centre * sharpness, (1 - centre) * sharpness, [[0.05], [0.95]])
-        return np.minimum(low, quality), np.maximum(high, quality)
+        sharpness: Floats = mean * (1 - mean) / variance - 1
+        return sharpness
 
     def _expect(self, values: Floats, counts: Floats) -> Floats:
         # Class by class: numpy's own sums round differently for one column and for many.

@@ -18,7 +18,6 @@ MIN_TASKS, MAX_TASKS = 10, 50
 CLUSTERS = CLUSTER_SIZE = 3
 MAX_LEAVING = 0.05
 """In a sparse market, the chance that the next task is in another cluster is below this."""
-CLUSTER_CORRELATION = 0.8
 
 
 @dataclass(frozen=True)
@@ -41,10 +40,13 @@ def dense(categories: int, workers: int, classes: int | None, seed: int = 0) -> 
     return _walk(rng, transitions, rng.random((workers, categories)), classes)
 
 
-def sparse(workers: int, classes: int | None, seed: int = 0) -> SyntheticMarket:
-    """Draw three clusters of three categories, in which workers stay and are similarly skilled.
+def sparse(
+    workers: int, classes: int | None, correlation: float = 0, seed: int = 0
+) -> SyntheticMarket:
+    """Draw three clusters of three categories, which workers seldom leave.
 
     The names are flat, `c0` to `c8`, so a model has to find the clusters in the transitions.
+    `correlation` ties a worker's qualities within a cluster, which the paper does not do.
     """
     rng = np.random.default_rng(seed)
     cluster = np.repeat(np.arange(CLUSTERS), CLUSTER_SIZE)
@@ -52,8 +54,8 @@ def sparse(workers: int, classes: int | None, seed: int = 0) -> SyntheticMarket:
     inside, outside = rng.uniform(0.5, 1, is_inside.shape) * [is_inside, ~is_inside]
     leaving = rng.uniform(0, MAX_LEAVING, (len(cluster), 1))
     transitions = (1 - leaving) * _as_shares(inside) + leaving * _as_shares(outside)
-    shared = rng.normal(0, CLUSTER_CORRELATION**0.5, (workers, CLUSTERS))[:, cluster]
-    quality = ndtr(rng.normal(shared, (1 - CLUSTER_CORRELATION) ** 0.5))
+    shared = rng.normal(0, correlation**0.5, (workers, CLUSTERS))[:, cluster]
+    quality = ndtr(rng.normal(shared, (1 - correlation) ** 0.5))
     return _walk(rng, transitions, quality, classes)
 
 
