@@ -48,7 +48,7 @@ def fit(store: Store, name: str, recipe: Recipe, automatic: bool) -> Fit:
         comparison = comparison or _as_validated(described.validation, live, previous, feedback)
     summary = Summary(
         recipe,
-        described.settings,
+        {name: value for name, value in described.settings.items() if name != "equations"},
         described.rows,
         described.workers,
         len(described.categories),

@@ -61,6 +61,9 @@ class ModelHandlers:
         version = models.get(self._database, market, number)
         model = self._catalogue.model(market, number)
         fitted = model.describe().categories
+        version = replace(
+            version, summary=replace(version.summary, settings=model.describe().settings)
+        )
         page, token = paging.sliced(request, fitted)
         paths = asked or [category.path for category in fitted[:_BUSIEST_CATEGORIES]]
         matrix = model.transfer(paths).tolist() if paths else []

@@ -45,7 +45,7 @@ class Summary:
 
     recipe: Recipe = Recipe()
     settings: Mapping[str, Any] = field(default_factory=dict)
-    """The recipe's, with the defaults and what the fit chose."""
+    """The recipe's, with the defaults and what the fit chose, less the paper's long equations."""
     rows: int = 0
     workers: int = 0
     categories: int = 0

@@ -1,0 +1,202 @@
+"""The reputation commands that fit, inspect and evaluate models."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from renown import Client
+from renown.errors import InvalidArgument
+from renown.reputation.evaluation import Evaluation, SegmentScore
+from renown.reputation.types import Model, PaperSettings, Transfer
+from renown_app.cli.commands import Limit, PageToken, connected
+from renown_app.cli.output import Shown, Table, more, table_of, working
+from renown_app.cli.reputation_options import Market, RequestId, with_paper_settings
+
+app = typer.Typer()
+
+_METHODS = "pooled, binomial or multinomial."
+
+
+@connected(app)
+@with_paper_settings
+def refit(
+    client: Client,
+    settings: PaperSettings,
+    method: Annotated[str, typer.Option(help=_METHODS)] = "pooled",
+    market: Market = None,
+    request_id: RequestId = None,
+) -> Shown:
+    """Fit a new model to all the feedback, and make it live."""
+    with working("Fitting"):
+        fitted = client.reputation.refit(method, market=market, request_id=request_id, **settings)
+    return Shown(fitted, *_described(fitted))
+
+
+@connected(app)
+def models(
+    client: Client, market: Market = None, limit: Limit = None, page_token: PageToken = None
+) -> Shown:
+    """List the fitted models, latest first."""
+    page = client.reputation.list_models(market=market, limit=limit, page_token=page_token)
+    rows = [
+        (
+            each.version,
+            each.method,
+            "live" if each.live else "" if each.promoted else "not promoted",
+            each.automatic,
+            each.fitted_at,
+            each.feedback_count,
+            each.validation and f"{each.validation.improvement:.1%}",
+        )
+        for each in page
+    ]
+    headings = "version", "method", "state", "automatic", "fitted", "scores", "gain on average"
+    return Shown(page, Table(headings, rows, "No model is fitted yet."), more(page))
+
+
+@connected(app)
+def model(
+    client: Client,
+    version: Annotated[int | None, typer.Argument(help="The live one, if left out.")] = None,
+    category: Annotated[
+        list[str] | None, typer.Option(help="Show the transfer between these, not the busiest.")
+    ] = None,
+    market: Market = None,
+    limit: Limit = None,
+    page_token: PageToken = None,
+) -> Shown:
+    """Show a model's settings, validation, hierarchy and transfer between categories."""
+    found = client.reputation.model(
+        version, transfer_between=category, market=market, limit=limit, page_token=page_token
+    )
+    settings = [
+        f"{name} {value:.4g}" if isinstance(value, float) else f"{name} {value}"
+        for name, value in found.model.settings.items()
+        if name != "equations" and value is not None
+    ]
+    return Shown(
+        found,
+        *_described(found.model),
+        f"Settings: {', '.join(settings) or 'none'}.",
+        "",
+        table_of(found.categories, "path", "group", "count", "average", empty="No categories."),
+        more(found),
+        *_transfer(found.transfer),
+    )
+
+
+@connected(app)
+def rollback(
+    client: Client,
+    version: Annotated[int | None, typer.Argument(help="The one before, if left out.")] = None,
+    market: Market = None,
+    request_id: RequestId = None,
+) -> Shown:
+    """Make an earlier model live."""
+    live = client.reputation.roll_back(version, market=market, request_id=request_id)
+    return Shown(live, f"Model {live.version} ({live.method}) is live.")
+
+
+@connected(app)
+@with_paper_settings
+def evaluate(
+    client: Client,
+    settings: PaperSettings,
+    split: Annotated[str, typer.Option(help="Test on other workers, or on later time.")] = "worker",
+    test_share: Annotated[float | None, typer.Option(help="For a split by time: 0.2.")] = None,
+    method: Annotated[list[str] | None, typer.Option(help=f"Only {_METHODS}")] = None,
+    report: Annotated[Path | None, typer.Option(help="Write a web page with plots here.")] = None,
+    market: Market = None,
+) -> Shown:
+    """Test every method against the usual averages, on the market's own feedback."""
+    if report and (report.is_dir() or not report.parent.is_dir()):  # Before the long wait.
+        raise InvalidArgument(f"--report must name a file in a folder that exists, not {report}")
+    with working("Evaluating"):
+        found = client.reputation.evaluate(
+            split=split, test_share=test_share, methods=method, market=market, **settings
+        )
+    if report:
+        from renown_app.report import render
+
+        report.write_text(render(found), encoding="utf-8")
+    return Shown(found, *_evaluated(found), f"The report is in {report}." if report else None)
+
+
+def _described(model: Model) -> Iterator[str]:
+    if not model.version:
+        yield "Model 0 is the prior, which was fitted to nothing."
+        return
+    yield (
+        f"Model {model.version} ({model.method}) is {'live' if model.live else 'not live'}. "
+        f"Scores: {model.feedback_count:,}. Workers: {model.worker_count:,}. "
+        f"Categories: {model.category_count:,}."
+    )
+    if own := model.validation:
+        yield (
+            f"On {own.rows:,} held-out scores its squared error is {own.squared_error:.5f}, "
+            f"{_against(own.squared_error, own.average_squared_error)} the plain average's."
+        )
+    else:
+        yield "There is too little feedback to validate it."
+    if compared := model.comparison:
+        current, previous = compared.current, compared.previous
+        scores = f"On {current.rows:,} new scores it" if compared.on_new_feedback else "That"
+        other = f"model {compared.previous_version}" if compared.previous_version else "the prior"
+        yield (
+            f"{scores} is {_against(current.squared_error, previous.squared_error)} "
+            f"the error of {other}, which was live before it."
+        )
+
+
+def _against(error: float, other: float) -> str:
+    if error == other or not other:
+        return "above" if error > other else "equal to"
+    return f"{abs(error / other - 1):.1%} {'below' if error < other else 'above'}"
+
+
+def _transfer(transfer: Transfer) -> list[str | Table]:
+    if not transfer.rows:
+        return []
+    numbers = range(1, len(transfer.rows) + 1)
+    rows = [
+        (number, row.category, *(f"{value: .2f}" for value in row.coefficients))
+        for number, row in zip(numbers, transfer.rows, strict=True)
+    ]
+    heading = "How much quality in each column's category says about each row's:"
+    return ["", heading, Table(["", "category", *map(str, numbers)], rows)]
+
+
+def _evaluated(found: Evaluation) -> Iterator[str | Table]:
+    yield (
+        f"Split by {found.split}: fitted on {found.training_rows:,} scores, and tested on "
+        f"{found.test_rows:,} from {found.test_workers:,} workers."
+    )
+    yield Table(
+        ("method", "squared error", "gain", "MAE gain", "right order", "calibration error"),
+        [
+            (
+                score.method,
+                f"{score.squared_error:.5f}",
+                f"{score.improvement:.1%} ± {score.improvement_standard_error:.1%}",
+                f"{score.binomial_mae_improvement:.1%}",
+                f"{score.pair_accuracy:.1%}" if found.pairs else None,
+                f"{score.calibration_error:.4f}",
+            )
+            for score in found.scores
+        ],
+    )
+    yield "Gain is over the running average. MAE gain is the paper's, over its binomial baseline."
+    yield from (f"Left out {skipped.method}: {skipped.reason}" for skipped in found.skipped)
+    yield from ("", "Gain by the worker's earlier scores:", _gains(found.by_history))
+    yield from ("", "Gain on a first or a repeat task in a category:", _gains(found.by_familiarity))
+
+
+def _gains(scores: list[SegmentScore]) -> Table:
+    gains: dict[str, dict[str, str]] = {}
+    for score in scores:
+        gains.setdefault(score.method, {})[score.segment] = f"{score.improvement:.1%}"
+    segments = list(dict.fromkeys(score.segment for score in scores))
+    rows = [(method, *map(by_segment.get, segments)) for method, by_segment in gains.items()]
+    return Table(("method", *segments), rows)
