@@ -3,13 +3,14 @@
 from renown import errors
 from renown.client import AsyncClient, Client
 from renown.connection import Tls
-from renown.geo.types import Rating
+from renown.geo.types import Box, Rating
 from renown.reputation.types import Basis, Feedback, Prediction
 from renown.results import ImportReport, Page
 
 __all__ = [
     "AsyncClient",
     "Basis",
+    "Box",
     "Client",
     "Feedback",
     "ImportReport",
