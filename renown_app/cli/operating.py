@@ -38,8 +38,19 @@ def serve(context: typer.Context) -> None:
 
 
 @app.command()
-def demo(as_json: AsJson = False) -> None:
+def demo(
+    web: Annotated[
+        bool, typer.Option("--web", help="Then serve the web page, on RENOWN_WEB_ADDRESS.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Show both services at work on sample data, in a temporary folder."""
+    if web:
+        from renown_app.demo.hosting import host
+
+        host(as_json)
+        return
+
     from renown.testing import services
     from renown_app.demo.tour import tour
 

@@ -39,11 +39,15 @@ def cities() -> list[City]:
     ]
 
 
-def city_pages() -> Iterator[Rating]:
-    """A page for each city, with a starting bid that grows with its population."""
+def city_pages(*, in_tour: bool = True) -> Iterator[Rating]:
+    """A page for each city, with a starting bid that grows with its population.
+
+    The tour takes only France and the large cities, to be quick. The web page gets the rest too.
+    """
     for city in cities():
-        bid = round(math.sqrt(city.population) / 60)
-        yield Rating(city.url, city.lat, city.lon, city.name, f"cities/{city.country}", bid)
+        if (city.population >= 400_000 or city.country == "FR") == in_tour:
+            bid = round(math.sqrt(city.population) / 60)
+            yield Rating(city.url, city.lat, city.lon, city.name, f"cities/{city.country}", bid)
 
 
 def simulated_feedback() -> list[Feedback]:

@@ -9,6 +9,7 @@ from renown.connection import identity
 from renown.errors import Unauthenticated
 from renown_app.web.settings import WebSettings
 from renown_app.web.tokens import GUEST_PREFIX, Guests, Provider
+from service_kit import peers
 from service_kit.access import Keys
 
 
@@ -27,7 +28,9 @@ class Callers:
             self.provider = Provider(
                 settings.oidc_issuer, settings.oidc_audience, settings.oidc_jwks_url
             )
-        self._own_key = _own_key(settings)
+        # Sent for end users only, so the weakest key that lets them vote is the best.
+        server_key = peers.key(settings, "write", "admin", "read")
+        self._own_key = server_key or os.environ.get("RENOWN_API_KEY")
         self.has_keys = settings.server_keys is not None
         # Keyless services take anyone for an admin, which would make signing in pointless.
         self.end_users_only = self.provider is not None and not self.has_keys
@@ -66,12 +69,3 @@ class Callers:
         except Unauthenticated:
             return False
         return self.has_keys
-
-
-def _own_key(settings: WebSettings) -> str | None:
-    """The weakest key that lets end users vote, or failing that, read."""
-    if not settings.server_keys:
-        return os.environ.get("RENOWN_API_KEY")
-    entries = (entry.partition(":") for entry in settings.server_keys.get_secret_value().split(","))
-    keys = {scope.strip(): key for scope, _, key in entries}
-    return keys.get("write") or keys.get("admin") or keys["read"]

@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from renown.calls import Call, Metadata
 from renown.common.v1 import common_pb2
-from renown.connection import Connection, Tls
+from renown.connection import Connection
 from renown.errors import DeadlineExceeded, ResourceExhausted, Unavailable
 from renown.geo.routing import routing
 from renown.geo.v1 import geo_pb2
@@ -21,6 +21,7 @@ from renown.transport import Awaiting
 from renown_app.web import protocol
 from renown_app.web.callers import Callers
 from renown_app.web.settings import WebSettings
+from service_kit import peers
 from service_kit.access import Rule
 
 SERVICES = {
@@ -37,11 +38,13 @@ class Gateway:
     def __init__(self, settings: WebSettings, callers: Callers) -> None:
         self._callers = callers
         self._room = asyncio.Semaphore(settings.max_calls)
-        tls = _tls_to_services(settings)
+        tls = peers.tls(settings)
         # The channels carry no key of their own: each call brings its caller's.
         self._transports = {
             name: Awaiting(
-                Connection(name, settings.address(name), (), tls, _TIMEOUT_S, _ADMIN_TIMEOUT_S)
+                Connection(
+                    name, peers.address(settings, name), (), tls, _TIMEOUT_S, _ADMIN_TIMEOUT_S
+                )
             )
             for name in SERVICES
         }
@@ -114,12 +117,3 @@ class Gateway:
             for name, text in zip(self._transports, texts, strict=True)
         ]
         return Response("".join([_UP, *up, *texts]), media_type="text/plain; version=0.0.4")
-
-
-def _tls_to_services(settings: WebSettings) -> Tls | None:
-    """The client settings, as for any caller. Without them, the servers' own certificate."""
-    if (tls := Tls.from_environment()) or not settings.tls_cert:
-        return tls
-    if settings.tls_client_ca:
-        return Tls(settings.tls_cert, settings.tls_cert, settings.tls_key)
-    return Tls(settings.tls_cert)
