@@ -33,15 +33,15 @@ class BoostingPeer:
     busiest: Ints
 
     @classmethod
-    def train(cls, table: FeedbackTable, *, is_rich: bool, threads: int = 0) -> BoostingPeer:
-        """Stop early on a fifth of the workers. Zero threads means one for each core."""
+    def train(cls, table: FeedbackTable, *, is_rich: bool) -> BoostingPeer:
+        """Train on four fifths of the workers, and stop early on the rest."""
         busiest = np.argsort(-np.bincount(table.category))[:BUSIEST_CATEGORIES]
         features, held_out = build_features(table, busiest, is_rich=is_rich), is_held_out(table)
         train = lightgbm.Dataset(
             features[~held_out], table.score[~held_out], categorical_feature=[0]
         )
         booster = lightgbm.train(
-            {**PARAMETERS, "num_threads": threads},
+            PARAMETERS,
             train,
             num_boost_round=2000,
             valid_sets=[train.create_valid(features[held_out], table.score[held_out])],

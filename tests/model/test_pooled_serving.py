@@ -226,3 +226,9 @@ def test_a_model_holds_nothing_for_each_worker(fitted):
     payload = fitted.to_payload()
     assert max(max(array.shape) for array in payload.arrays.values()) < SPEC.workers / 4
     assert len(json.dumps(payload.values)) < 2 * SPEC.workers
+
+
+def test_a_time_before_the_last_score_is_read_as_that_scores_time(fitted):
+    rows = history(["art/x"] + ["law/y"] * 40, [0.9] * 41)
+    state = fitted.fold(rows)[1]
+    assert_same(*(fitted.predict([state], ["art/x"], [at]) for at in (0, rows.time_us[-1])))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from reputation_service.model.arrays import Floats, Ints
 from reputation_service.model.pooled import history
@@ -13,12 +14,15 @@ from reputation_service.model.pooled.skills import Skills
 
 PRIOR_EVIDENCE = np.array([2, 2, 1, 0.5, 0.01])[:, None]
 """Pulls the mean at each rate of forgetting towards zero."""
-GAP_UNITS_SECONDS = np.array([10, 86_400])[:, None, None]
+DAY_SECONDS = 86_400
+GAP_UNITS_SECONDS = np.array([10, DAY_SECONDS])[:, None, None]
 """Gaps far below the first unit, such as those that only put equal times in order, do not show."""
 EDGE = 0.01
 
 # Features that are named elsewhere. `describe` lists them first, in this order.
 CONSTANT, SKILL, CATEGORY_NOVELTY = range(3)
+# A history is summarised at three levels: the category, its group and the worker.
+CATEGORY, WORKER = 0, 2
 
 
 @dataclass(frozen=True)
@@ -43,13 +47,12 @@ class Features:
     log_odds: Floats
     """Of `mean`: the prediction before the logit corrects it."""
     idle_seconds: Floats
-    """Since the worker's last score, then since the last in the group and in the category."""
+    """Since the last score at each level."""
 
 
 def describe(questions: Questions) -> Features:
     """Compute the features. They are of like size in any market, so one penalty suits them all."""
     sums, skills = questions.sums, questions.skills
-    worker, shared = sums.worker, slice(history.SHARED_LINES)
     per_sd = skills.score_variance**-0.5
     skill, variance = skills.posterior(
         sums.category[history.TOTAL_EVIDENCE],
@@ -60,43 +63,51 @@ def describe(questions: Questions) -> Features:
     mean = skills.mean + skill
     log_odds = soft_log_odds(mean)
 
-    # The same summary at each level: the worker, the group and the category.
-    levels = np.array((worker[shared], sums.group[shared], sums.category))
-    evidence = levels[:, history.EVIDENCE] + PRIOR_EVIDENCE
-    means = levels[:, history.RESIDUALS] / evidence * per_sd
-    squares = levels[:, history.RECENT_SQUARES] / evidence[:, history.RECENT] * per_sd**2
-    spread = np.sqrt(np.abs(squares - means[:, history.RECENT] ** 2) + 0.01)
+    shared = slice(history.SHARED_LINES)
+    levels = np.array((sums.category, sums.group[shared], sums.worker[shared]))
     experience = levels[:, history.TOTAL_EVIDENCE] + 1
-    novelty = 2 / experience
-    count = levels[:, history.COUNT]
-    idle_seconds = np.maximum(questions.seconds - levels[:, history.LAST_SECONDS], 0) * (count > 0)
-    gaps = np.log1p(idle_seconds / GAP_UNITS_SECONDS) / 5
+    now = np.maximum(questions.seconds, sums.worker[history.LAST_SECONDS])
+    idle_seconds = (now - levels[:, history.LAST_SECONDS]) * (levels[:, history.COUNT] > 0)
+    values = np.concatenate(
+        (
+            (np.ones(len(skill)), skill * per_sd),
+            2 / experience,  # novelty
+            np.log(experience) / 2,
+            (experience[CATEGORY] / experience[WORKER] * 2,),  # how specialised
+            (log_odds / 2, skills.mean * per_sd, np.sqrt(variance) * (3 * per_sd)),
+            *np.log1p(idle_seconds / GAP_UNITS_SECONDS) / 5,
+            *_form(levels, per_sd),
+            *_career(sums.worker, skills.mean, now, per_sd),
+        )
+    )
+    return Features(values, mean, variance, log_odds, idle_seconds)
 
-    now = np.maximum(questions.seconds, worker[history.LAST_SECONDS])
-    age_days = (now * count[0] - worker[history.SECONDS_SUM]) / (86_400 * count[0] + 1e-9)
+
+def _form(levels: Floats, per_sd: float) -> tuple[Floats, ...]:
+    """At each level: the mean residual at every rate of forgetting, and the recent spread."""
+    scale = per_sd / (levels[:, history.EVIDENCE] + PRIOR_EVIDENCE)
+    means = levels[:, history.RESIDUALS] * scale
+    squares = levels[:, history.RECENT_SQUARES] * scale[:, history.RECENT] * per_sd
+    return (*means, np.sqrt(squares - means[:, history.RECENT] ** 2 + 0.01))
+
+
+def _career(worker: Floats, mean: Floats, now: Floats, per_sd: float) -> tuple[ArrayLike, Floats]:
+    """When the worker has worked, how widely, on what, and how well in a category that was new."""
+    count, evidence = worker[history.COUNT], worker[history.EVIDENCE]
+    age_days = (now * count - worker[history.SECONDS_SUM]) / (DAY_SECONDS * count + 1e-9)
     debuts = worker[history.DEBUTS] + 2
-    recent, last = evidence[0, history.RECENT], evidence[0, history.LAST]
-    singles = (
-        np.ones(len(skill)),
-        skill * per_sd,
-        novelty[2],
-        novelty[1],
-        novelty[0],
-        log_odds / 2,
-        skills.mean * per_sd,
-        np.sqrt(variance) * (3 * per_sd),
-        experience[2] * novelty[0],
+    recent, last = evidence[history.RECENT], evidence[history.LAST]
+    lines = (
         np.log1p(np.abs(age_days)) / 3,
-        now / (5 * 365 * 86_400),
+        now / (5 * 365 * DAY_SECONDS),  # a market's scores inflate over the years
         np.log(debuts),
         worker[history.DEBUT_RESIDUALS] / debuts * per_sd,
-        worker[history.RECENT_DEBUTS] / recent * 2,
-        (worker[history.RECENT_MEANS] - skills.mean * (recent - 1)) / recent * per_sd,
-        (worker[history.LAST_MEAN] - skills.mean * (last - 0.01)) / last * per_sd,
+        worker[history.RECENT_DEBUTS] / (recent + 1) * 2,
+        # How much easier recent categories were than this one.
+        (worker[history.RECENT_MEANS] - mean * recent) / (recent + 1) * per_sd,
+        (worker[history.LAST_MEAN] - mean * last) / (last + 0.01) * per_sd,
     )
-    places = worker[history.DEBUT_PLACES] / debuts
-    values = np.concatenate((singles, *means, spread, np.log(experience) / 2, *gaps, places))
-    return Features(values, mean, variance, log_odds, idle_seconds)
+    return lines, worker[history.DEBUT_PLACES] / debuts
 
 
 def soft_log_odds(quality: Floats) -> Floats:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
 from reputation_service.model import validation
 from reputation_service.model.arrays import Floats, Ints, sum_by
@@ -49,7 +50,12 @@ def fit(table: FeedbackTable) -> PooledModel:
     """Fit to any number of rows, even none. There is nothing to set: validation chooses."""
     if not len(table):
         return prior_model()
-    table = _without_unused_categories(table)
+    # The matrices are small: on busy cores, BLAS threads spend far longer waiting than working.
+    with threadpool_limits(1, user_api="blas"):
+        return _fit(_without_unused_categories(table))
+
+
+def _fit(table: FeedbackTable) -> PooledModel:
     workers = len(table.bounds) - 1
     reader, fold_readers, skill_variance = _fit_readers(table)
     sample = _sample(table, int(np.clip(len(table) // 2, *LOGIT_SAMPLE_ROWS)))

@@ -14,13 +14,13 @@ from scipy.special import ndtri
 
 from reputation_service.model.arrays import Floats
 from reputation_service.model.pooled.examples import Examples
+from reputation_service.model.pooled.features import CATEGORY, DAY_SECONDS, WORKER
 from reputation_service.model.pooled.recurrence import Sequences
 from reputation_service.model.pooled.skills import PRIOR_SKILL_VARIANCE
 
 REACH = float(ndtri(0.95))
 FOLLOWING_MEMORY = 0.8
 LONG_IDLE_QUANTILE = 0.98
-DAY_SECONDS = 86_400
 OVERLAP = 3
 """Neighbouring products share scores, so it takes about this many to make one independent one."""
 SWEEPS = 200
@@ -65,7 +65,9 @@ def _terms(quality: Floats, variance: Floats, idle_seconds: Floats, long_idle: f
     """Return the terms in the order of `PRIOR`."""
     room = 4 * quality * (1 - quality)
     idle = np.log1p(idle_seconds / long_idle)
-    return np.array((variance, variance * room, np.sqrt(room), room**2, idle[0], idle[2]))
+    return np.array(
+        (variance, variance * room, np.sqrt(room), room**2, idle[WORKER], idle[CATEGORY])
+    )
 
 
 def fit_interval(examples: Examples, quality: Floats, skill_variance: float) -> Interval:
@@ -73,13 +75,15 @@ def fit_interval(examples: Examples, quality: Floats, skill_variance: float) -> 
     later_evidence, later_mean = _following_scores(examples)
     weight = np.sqrt(examples.evidence * later_evidence / (later_evidence + 2))
     product = (examples.target - quality) * (later_mean - quality) * weight
-    long_idle = max(float(np.quantile(examples.idle_seconds[0], LONG_IDLE_QUANTILE)), DAY_SECONDS)
+    long_idle = float(np.quantile(examples.idle_seconds[WORKER], LONG_IDLE_QUANTILE))
+    long_idle = max(long_idle, DAY_SECONDS)
     terms = _terms(quality, examples.variance, examples.idle_seconds, long_idle) * weight
     noise = OVERLAP * (product @ product + skill_variance**2) / (np.count_nonzero(weight) + 1)
 
     prior, doubt, floor = PRIOR.T * np.repeat([1, skill_variance], [2, 4])
     hessian = terms @ terms.T / noise + np.diag(doubt**-2)
     moment = terms @ product / noise + prior / doubt**2
+    # Least squares with lower bounds, one coefficient at a time.
     coefficients = prior.copy()
     for k in np.tile(np.arange(len(prior)), SWEEPS):
         step = (moment[k] - hessian[k] @ coefficients) / hessian[k, k]

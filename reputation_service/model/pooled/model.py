@@ -139,5 +139,5 @@ def load(payload: Payload) -> PooledModel:
 
 
 def _same(names: Sequence[str]) -> Mask:
-    same: Mask = np.equal.outer(*[np.array(names, object)] * 2)
-    return same
+    codes = np.unique(np.array(names, object), return_inverse=True)[1]
+    return np.equal(codes[:, None], codes)

@@ -85,9 +85,7 @@ class StateKeeper:
                 entries[key][names[code]] = record
         raters = {key: dict(state.scores_by_rater) for key in keys}
         rated = table.rater != NO_RATER
-        for key, rater in zip(
-            table.worker[rated].tolist(), table.rater[rated].tolist(), strict=True
-        ):
+        for key, rater in np.array((table.worker, table.rater)).T[rated].tolist():
             raters[key][rater] = raters[key].get(rater, 0) + 1
         workers = self._pack_workers(Sums(after.worker[:, last], after.group, after.category))
         return {
