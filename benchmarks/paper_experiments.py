@@ -1,27 +1,34 @@
 """Rerun the experiments of Kokkodis and Ipeirotis (2013), and draw their figures.
 
     python -m benchmarks.paper_experiments          section 5: Figures 4 and 5, into docs/images
-    python -m benchmarks.paper_experiments FILE     section 6.3 on your feedback: Figure 6, here
+    python -m benchmarks.paper_experiments FILE     section 6 on your feedback: Figures 6 and 7
 
-FILE is a CSV file as `benchmarks.accuracy` reads it. A fifth of the workers are the test set, and
+FILE is read as `renown reputation import` reads it. A fifth of the workers are the test set, and
 a score is predicted once its worker has η earlier ones.
 """
 
 from __future__ import annotations
 
 import argparse
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from benchmarks.accuracy import read_split
 from benchmarks.markdown import print_table
+from renown.errors import InvalidArgument
+from renown_app.files import fields
+from renown_app.files.options import Options
+from renown_app.files.reading import Source
+from reputation_service.handlers import inputs
 from reputation_service.model import paper
 from reputation_service.model.arrays import Floats
+from reputation_service.model.evaluation import is_test_worker
 from reputation_service.model.evaluation.metrics import improvement
 from reputation_service.model.interface import NotEnoughDataError
 from reputation_service.model.paper import PaperSettings, synthetic
@@ -33,6 +40,7 @@ from reputation_service.model.paper.settings import (
     POINT,
     SAMPLING,
 )
+from reputation_service.model.paper.transitions import transition_matrix
 from reputation_service.model.table import FeedbackTable
 from reputation_service.model.validation import is_held_out
 
@@ -41,6 +49,8 @@ ESTIMATES = {POINT: "PE", SAMPLING: "RS"}
 WORKERS = 3000
 CLASSES = 5
 CORRELATION = 0.8
+BUSIEST_CATEGORIES = 20
+LIKELY_TRANSITION = 0.05
 
 Split = tuple[FeedbackTable, FeedbackTable]
 
@@ -174,6 +184,17 @@ def show(title: str, panels: Mapping[str, Sequence[Curve]], path: Path) -> None:
     )
 
 
+def print_transitions(table: FeedbackTable) -> None:
+    """Print Figure 7: where workers go next from each of the busiest categories."""
+    busiest = np.argsort(-np.bincount(table.category))[:BUSIEST_CATEGORIES]
+    rows = []
+    for code, chances in zip(busiest, transition_matrix(table)[busiest].toarray(), strict=True):
+        likely = [k for k in np.argsort(-chances) if chances[k] > LIKELY_TRANSITION]
+        moves = ", ".join(f"{table.categories[k]} {chances[k]:.2f}" for k in likely)
+        rows.append((table.categories[code], moves))
+    print_table(("After a task in", f"The next is in (chances above {LIKELY_TRANSITION})"), rows)
+
+
 def _columns(point: Curve, sampled: Curve) -> tuple[Floats, ...]:
     return point.mae_gain, sampled.mae_gain, point.squared_error_gain, sampled.squared_error_gain
 
@@ -183,14 +204,39 @@ def _range(shares: Floats) -> str:
     return f"{percents.min():.1f} to {percents.max():.1f}" if len(percents) else "too little data"
 
 
+def read_split(path: Path, low: float, high: float) -> Split:
+    """Return a file's training and test workers. Rows without times keep their order."""
+    columns: dict[str, list[Any]] = defaultdict(list)
+    for batch in Source(path, fields.feedback(low, high, "give --scale"), Options()).batches():
+        if batch.problems:
+            raise InvalidArgument(f"line {batch.problems[0].line}: {batch.problems[0].message}")
+        for name, values in batch.values.items():
+            columns[name] += values
+    names, worker = np.unique(columns["worker"], return_inverse=True)
+    table = FeedbackTable.from_columns(
+        worker,
+        [inputs.category(text) for text in columns["category"]],
+        (np.array(columns["score"]) - low) / (high - low),
+        [at.timestamp() * 1e6 if at else 0 for at in columns["time"]] or np.zeros(len(worker)),
+    )
+    is_test = np.array([is_test_worker(name) for name in names], np.bool_)[table.worker]
+    return table.take(~is_test), table.take(is_test)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("file", type=Path, nargs="?")
-    file = parser.parse_args().file
-    if file:
-        show(f"Figure 6: {file.name}", figure_6(read_split(file)), Path(f"{file.stem}-sweep.png"))
+    parser.add_argument("file", type=Path, nargs="?", metavar="FILE")
+    parser.add_argument("--scale", type=float, nargs=2, default=(0, 1), metavar=("LOW", "HIGH"))
+    arguments = parser.parse_args()
+    if file := arguments.file:
+        try:
+            split = read_split(file, *arguments.scale)
+        except (InvalidArgument, OSError) as error:
+            parser.error(f"{file}: {error}")
+        print_transitions(split[0])
+        show(f"Figure 6: {file.name}", figure_6(split), Path(f"{file.stem}-sweep.png"))
     else:
         images = Path(__file__).parent.parent / "docs" / "images"
         show("Figure 4: dense data", figure_4(), images / "paper-figure-4.png")

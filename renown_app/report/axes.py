@@ -31,8 +31,8 @@ class Axis:
     def of_gains(cls, gains: Iterable[float]) -> Axis:
         """Include zero, and cut off great losses so that they do not flatten everything else."""
         values = [0, *gains]
-        floor = -max(*values, MIN_LOSS_SHOWN)
-        return cls.covering([value for value in values if value >= floor])
+        floor = -max(max(values) / 2, MIN_LOSS_SHOWN)
+        return cls.covering([max(value, floor) for value in values])
 
     def place(self, value: float, start: float, end: float) -> float:
         """Map a value to the drawing's coordinates. It may fall outside them."""

@@ -77,6 +77,32 @@ def test_extreme_histories_get_finite_answers_that_sharpen(model, score):
     assert widths == sorted(widths, reverse=True)
 
 
+@pytest.mark.parametrize("seed", range(25))
+def test_any_small_market_and_settings_give_finite_answers(seed):
+    rng = np.random.default_rng(seed)
+    rows, method = 400, rng.choice(["binomial", "multinomial"]).item()
+    paths = [
+        "/".join(rng.choice(list("abc"), rng.integers(1, 5))) for _ in range(rng.integers(1, 30))
+    ]
+    table = FeedbackTable.from_columns(
+        rng.integers(rng.integers(1, 20), size=rows),
+        rng.choice(paths, rows).tolist(),
+        rng.choice(rng.choice([0, 0.5, 1, 1], 2), rows),
+        np.zeros(rows),
+    )
+    settings = {
+        "estimate": rng.choice(["point", "sampling"]).item(),
+        "prior": rng.choice([0.01, 1, 1e6], 2 if method == "binomial" else 5).tolist() * (seed % 2),
+        "min_history": 1,
+    }
+    model = methods.fitter(method, settings)(table)
+    answer = model.backtest(table)
+    assert ((answer.low >= 0) & (answer.low <= answer.high) & (answer.high <= 1)).all()
+    for state in model.fold(table).values():
+        assert np.isfinite([part.effect for part in model.explain(state, "a/b", 0).parts]).all()
+    assert np.isfinite(model.transfer([*paths, "new"])).all()
+
+
 def test_no_questions_and_no_rows(model):
     nothing = TABLE.take(slice(0))
     assert len(model.predict([], [], []).quality) == len(model.backtest(nothing).quality) == 0
