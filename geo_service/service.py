@@ -29,7 +29,7 @@ def _open(rules: GeoSettings, resources: Resources) -> Iterator[GeoHandlers]:
     ledger, shards, metrics = resources.database, Shards(resources.folder), resources.metrics
     atlas = Atlas(ledger, shards, rules.cache_mb * 2**20, metrics)
     weights, usage = Weights(ledger), Usage(ledger, metrics)
-    link = Link(rules, ledger, weights)
+    link = Link(rules, resources, weights)
 
     def pay_what_is_due() -> None:
         if periods.any_due(ledger, ledger.clock()):

@@ -11,7 +11,7 @@ from geo_service.search.ranking import Criteria, Merit
 from service_kit.clock import DAY_US
 
 FULL_WEIGHT = 1000
-NEWCOMER_WEIGHT = 20
+NEWCOMER_WEIGHT = 10
 TRENDING_WINDOW_US = 7 * DAY_US
 
 _HALF_LIFE_US = DAY_US

@@ -30,6 +30,13 @@ def unit_vectors(lat: Floats, lon: Floats) -> Floats:
     return np.array([across * np.cos(lon), across * np.sin(lon), np.sin(lat)])
 
 
+def _unit_vector(lat: float, lon: float) -> Floats:
+    """As one column. On a single point, numpy's calls cost more than their arithmetic."""
+    lat, lon = math.radians(lat), math.radians(lon)
+    across = math.cos(lat)
+    return np.array((across * math.cos(lon), across * math.sin(lon), math.sin(lat)))[:, None]
+
+
 def chord_steps(squared_chords: Floats) -> Floats:
     """Chords in whole steps of under a micrometre, so that equal distances compare equal."""
     return np.rint(np.sqrt(squared_chords) * _CHORD_STEPS)
@@ -70,7 +77,7 @@ class Region(ABC):
 class Circle(Region):
     def __init__(self, lat: float, lon: float, radius_km: float) -> None:
         angle = min(radius_km / EARTH_RADIUS_KM + _SLACK_RADIANS, math.pi)
-        self._centre = unit_vectors(np.array([lat]), np.array([lon]))
+        self._centre = _unit_vector(lat, lon)
         self._limit = (2 * math.sin(angle / 2)) ** 2 if angle < math.pi else math.inf
         reach = math.degrees(angle) + _MARGIN_DEGREES
         self.south, self.north = lat - reach, lat + reach
@@ -98,7 +105,7 @@ class Box(Region):
     ) -> None:
         unwrapped_east = east + 360 * (west > east)
         lat, lon = centre or ((south + north) / 2, (west + unwrapped_east) / 2)
-        self._centre = unit_vectors(np.array([lat]), np.array([lon]))
+        self._centre = _unit_vector(lat, lon)
         self.south, self.north = south, math.nextafter(north, math.inf)
         self._west, self._east = west - _MARGIN_DEGREES, unwrapped_east + _MARGIN_DEGREES
         self._edges = west, east

@@ -6,16 +6,15 @@ The ledger marks what is yet to be told, and telling it twice changes nothing, s
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 
-from geo_service.ledger import pages, periods, pseudonyms
+from geo_service.ledger import periods, pseudonyms
 from geo_service.ledger.periods import Period
-from geo_service.ledger.schema import USERS, names_of
+from geo_service.ledger.schema import USERS
 from geo_service.search.merits import Trust
 from geo_service.settings import GeoSettings
 from geo_service.trust import weights
 from geo_service.trust.connecting import client_for
-from geo_service.trust.reception import receptions
+from geo_service.trust.reception import UNTAGGED, feedback_for
 from renown import Feedback
 from renown.errors import (
     DeadlineExceeded,
@@ -24,20 +23,16 @@ from renown.errors import (
     NotFound,
     Unavailable,
 )
-from renown.wire import EPOCH
+from service_kit.blueprint import Resources
 from service_kit.chores import Chore
-from service_kit.digests import digest
 from service_kit.storage.connection import Reader
-from service_kit.storage.database import Database
 from service_kit.storage.writer import Transaction
 
 log = logging.getLogger(__name__)
 
-UNTAGGED = "untagged"
-"""The category of a contribution with no tag, and of a user's weight in tags new to them."""
-
 _AT_A_TIME = 1000
 _PERIODS_AT_A_TIME = 30
+_BIDS_WORTH_A_WORKER = 2000
 _UNREPORTED = "FROM periods WHERE reported = 0 AND paid = 1"
 _ERASURES = "SELECT pseudonym, unreported_since FROM tombstones WHERE unreported_since IS NOT NULL"
 
@@ -47,8 +42,8 @@ def unreported_periods(reader: Reader) -> int:
 
 
 class Link:
-    def __init__(self, rules: GeoSettings, ledger: Database, held: weights.Weights) -> None:
-        self._rules, self._ledger, self._weights = rules, ledger, held
+    def __init__(self, rules: GeoSettings, resources: Resources, held: weights.Weights) -> None:
+        self._ledger, self._processes, self._weights = resources.database, resources.workers, held
         self._market = rules.reputation_market
         self._chore = Chore("reporting to the reputation service", self._round, every_s=2)
         self.wake = self._chore.wake
@@ -130,22 +125,11 @@ class Link:
             self._ledger.write(mark)
 
     def _feedback(self, period: Period) -> list[Feedback]:
-        _, trust = self._weights.current()
-        with self._ledger.snapshot() as reader:
-            found = list(receptions(reader, period, trust, self._rules.opening_budget))
-            names = names_of(reader, [r.contribution.user_id for r in found])
-            tags = dict(pages.tag_paths(reader, [r.contribution.tag_id for r in found]))
-            urls = {row[0]: row[1] for row in pages.labels(reader, [r.page_id for r in found])}
-        return [
-            Feedback(
-                names[contribution.user_id],
-                tags.get(contribution.tag_id, UNTAGGED),
-                score,
-                at=EPOCH + timedelta(microseconds=period.ends_us),
-                id=f"{period.ends_us}/{cell}/{digest(urls[page_id].encode())}",
-            )
-            for cell, page_id, contribution, score in found
-        ]
+        arguments = self._ledger.store, period, self._weights.current()[1]
+        many = f"SELECT 1 FROM ratings WHERE period_id = ? LIMIT 1 OFFSET {_BIDS_WORTH_A_WORKER}"
+        if self._ledger.row(many, period.id):
+            return self._processes.run(feedback_for, *arguments)
+        return feedback_for(*arguments)
 
     def _send(self, feedback: list[Feedback]) -> int:
         for start in range(0, len(feedback), _AT_A_TIME):

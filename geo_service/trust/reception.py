@@ -1,16 +1,38 @@
-"""How other people received each contribution in a period."""
+"""How other people received each contribution in a period.
+
+A score is the share of their voices that were in favour. A voice is a person and not a sum of
+credit, which a ring can concentrate as it likes. It carries that person's own weight, and people
+who bid in lockstep share one voice between them.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from datetime import timedelta
 from typing import NamedTuple
 
 import numpy as np
 
-from geo_service.ledger import contests
-from geo_service.ledger.contests import Bid, Contribution
+from geo_service.ledger import contests, pages
+from geo_service.ledger.contests import Contribution
 from geo_service.ledger.periods import Period
-from geo_service.search.merits import NEWCOMER_WEIGHT, Trust
-from service_kit.storage.connection import Reader
+from geo_service.ledger.schema import names_of
+from geo_service.search.merits import Trust
+from renown import Feedback
+from renown.wire import EPOCH
+from service_kit.digests import digest
+from service_kit.storage.connection import Reader, Store
+
+UNTAGGED = "untagged"
+"""The category of a contribution with no tag, and of a user's weight in tags new to them."""
+
+_DOUBTING_VOICES = 2
+"""Of the period's average weight, counted against every page: one friend is not a reception."""
+_LOCKSTEP_POWER = 8
+"""Ballots with a cosine of 0.9 are then 43% one voice, and those with 0.7 only 6%."""
+_MOST_VOICES = 300
+"""Likeness costs the square of their number, so beyond it an even sample speaks for all."""
+
+Ballot = Counter[tuple[str, int]]
+"""One person's net bids in the period, by cell and page."""
 
 
 class Reception(NamedTuple):
@@ -20,50 +42,61 @@ class Reception(NamedTuple):
     score: float
 
 
-class _Received(NamedTuple):
-    cell: str
-    page_id: int
-    contribution: Contribution
-    net_bids: dict[int, int]
-    """By user, for everyone but the contributor."""
-
-
-def receptions(
-    reader: Reader, period: Period, trust: Trust, opening_budget: int
-) -> Iterator[Reception]:
-    """A score is the share in favour of the others' credit, each weighted as their bids are.
-
-    Two who back each other in a period do not count for each other. One newcomer's whole budget is
-    added against, so that a good score cannot be had for a few token bids.
-    """
-    received = [
-        page for cell, bids in contests.bids(reader, period) for page in _others(reader, cell, bids)
+def feedback_for(store: Store, period: Period, trust: Trust) -> list[Feedback]:
+    """Its ids hold no number of the ledger's, which a restore could give to something else."""
+    with store.snapshot() as reader:
+        found = _receptions(reader, period, trust)
+        names = names_of(reader, [r.contribution.user_id for r in found])
+        tags = dict(pages.tag_paths(reader, [r.contribution.tag_id for r in found]))
+        urls = {row[0]: row[1] for row in pages.labels(reader, [r.page_id for r in found])}
+    return [
+        Feedback(
+            names[contribution.user_id],
+            tags.get(contribution.tag_id, UNTAGGED),
+            score,
+            at=EPOCH + timedelta(microseconds=period.ends_us),
+            id=f"{period.ends_us}/{cell}/{digest(urls[page_id].encode())}",
+        )
+        for cell, page_id, contribution, score in found
     ]
-    backs = {
-        (user_id, page.contribution.user_id)
-        for page in received
-        for user_id, net in page.net_bids.items()
-        if net > 0
-    }
-    doubt = NEWCOMER_WEIGHT * max(opening_budget, 1)
-    for cell, page_id, contribution, net_bids in received:
-        voices = [
-            (user_id, net)
-            for user_id, net in net_bids.items()
-            if net < 0 or (net > 0 and (contribution.user_id, user_id) not in backs)
-        ]
-        if voices:
-            user_ids, nets = np.array(voices).T
-            credit = nets * trust.weights(user_ids, np.full_like(user_ids, contribution.tag_id))
-            score = credit[credit > 0].sum() / (np.abs(credit).sum() + doubt)
-            yield Reception(cell, page_id, contribution, float(score))
 
 
-def _others(reader: Reader, cell: str, bids: list[Bid]) -> Iterator[_Received]:
-    nets: dict[int, Counter[int]] = defaultdict(Counter)
-    for page_id, user_id, amount in bids:
-        nets[page_id][user_id] += amount
-    for page_id, contribution in sorted(contests.contributions(reader, cell, list(nets)).items()):
-        nets[page_id].pop(contribution.user_id, None)
-        if nets[page_id]:
-            yield _Received(cell, page_id, contribution, nets[page_id])
+def _receptions(reader: Reader, period: Period, trust: Trust) -> list[Reception]:
+    """For each contribution that drew a bid from anyone but its contributor."""
+    ballots: dict[int, Ballot] = defaultdict(Counter)
+    contributed = []
+    for cell, bids in contests.bids(reader, period):
+        bidders = defaultdict(set)
+        for page_id, user_id, amount in bids:
+            ballots[user_id][cell, page_id] += amount
+            bidders[page_id].add(user_id)
+        for page_id, first in sorted(contests.contributions(reader, cell, list(bidders)).items()):
+            contributed.append((cell, page_id, first, sorted(bidders[page_id] - {first.user_id})))
+    if not contributed:
+        return []
+    doubt = _DOUBTING_VOICES * _weights(trust, list(ballots), tag_id=0).mean()
+    found = []
+    for cell, page_id, first, others in contributed:
+        if heard := [user_id for user_id in others if ballots[user_id][cell, page_id]]:
+            heard = heard[:: 1 + (len(heard) - 1) // _MOST_VOICES]
+            in_favour = np.array([ballots[user_id][cell, page_id] > 0 for user_id in heard])
+            voices = _weights(trust, heard, first.tag_id) / _alike([ballots[u] for u in heard])
+            score = voices[in_favour].sum() / (voices.sum() + doubt)
+            found.append(Reception(cell, page_id, first, float(score)))
+    return found
+
+
+def _weights(trust: Trust, user_ids: list[int], tag_id: int) -> np.ndarray:
+    return trust.weights(np.array(user_ids), np.full(len(user_ids), tag_id))
+
+
+def _alike(ballots: list[Ballot]) -> np.ndarray:
+    """For each ballot, how many of them are in lockstep with it, itself included."""
+    columns: dict[tuple[str, int], int] = {}
+    places = [[columns.setdefault(key, len(columns)) for key in ballot] for ballot in ballots]
+    vectors = np.zeros((len(ballots), len(columns)))
+    for vector, place, ballot in zip(vectors, places, ballots, strict=True):
+        vector[place] = list(ballot.values())
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    alike: np.ndarray = (np.maximum(vectors @ vectors.T, 0) ** _LOCKSTEP_POWER).sum(axis=1)
+    return alike

@@ -5,16 +5,15 @@ from service_kit.digests import digest
 from service_kit.storage.connection import Reader
 from service_kit.storage.writer import Transaction
 
-_RECORD_AT_HALF_WEIGHT = 2
-
 
 def weight_for(quality: float, feedback_count: int) -> int:
-    """A short record is mostly the market's average, which must not be had for one feedback.
+    """Quality is squared, since predictions lean to the market's average and so lie close together.
 
-    No record weighs less than none, or a new account would be a way to shed a bad one.
+    A short record is mostly that average, and is discounted. No record weighs less than none, or a
+    new account would be a way to shed a bad one.
     """
-    earned = feedback_count / (feedback_count + _RECORD_AT_HALF_WEIGHT)
-    return max(NEWCOMER_WEIGHT, round(FULL_WEIGHT * quality * earned))
+    earned = feedback_count / (feedback_count + 1)
+    return max(NEWCOMER_WEIGHT, round(FULL_WEIGHT * quality**2 * earned))
 
 
 def store(transaction: Transaction, trust: Trust) -> None:

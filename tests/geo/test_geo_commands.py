@@ -27,7 +27,7 @@ def test_every_command_speaks_to_people_and_to_programs(sqlite_rig):
         (f"rate ana {A} {HERE} --bid 10 --tag food/tea --note oolong", "ana has 90 left"),
         ("follow ben ana", "ben now follows ana"),
         ("friends ben", "ana"),
-        (f"query {HERE} --radius-km 5 --friends-of ben --viewer ben --trusted", "0.400"),
+        (f"query {HERE} --radius-km 5 --friends-of ben --viewer ben --trusted", "0.200"),
         ("query --box 0,0,2,2 --order distance --since 2030-01-01 --min-score 20", A),
         (f"query --box=-1,170,2,2 --exclude {A}", "No pages match"),
         (f"click {A} {HERE} --viewer ben", "Counted"),

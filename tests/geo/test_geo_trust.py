@@ -7,7 +7,7 @@ import trustme
 from geo_helpers import eventually
 
 from geo_service.search.merits import NEWCOMER_WEIGHT, Trust
-from geo_service.trust import weights
+from geo_service.trust import link, weights
 from renown import Client, Tls, errors
 
 A, B, C = (f"https://example.org/{name}" for name in "abc")
@@ -26,26 +26,31 @@ def settle(geo):
 
 
 def feedback(reputation):
-    return [(f.worker, f.category, f.score) for f in reputation.export_feedback(market="geo")]
+    rows = reputation.export_feedback(market="geo")
+    return sorted((row.worker, row.category, round(row.score, 6)) for row in rows)
 
 
 def back_the_scout(geo, url=A):
+    """Two fans with little else in common, against the two voices of doubt."""
     geo.rate("scout", url, 1, 1, 1, tag="food/pizza")
-    geo.rate(f"fan of {url}", url, 1, 1, 99)
-    geo.rate(f"other fan of {url}", url, 1, 1, 51)
+    for fan in 1, 2:
+        geo.rate(f"fan {fan} of {url}", url, 1, 1, 1)
+        geo.rate(f"fan {fan} of {url}", f"{url}/{fan}", 1, 1, 50)
 
 
-def test_only_what_others_freely_give_is_reception(linked):
+def test_reception_is_the_share_of_other_peoples_independent_voices(linked, monkeypatch):
+    monkeypatch.setattr(link, "_BIDS_WORTH_A_WORKER", 5)
     geo = linked.geo
     back_the_scout(geo)
     geo.rate("critic", A, 1, 1, -50)
     geo.rate("loner", B, 50, 50, 90)
-    for user, url in ("tit", B), ("tat", C), ("tit", C), ("tat", B):
-        geo.rate(user, url, 20, 20, 40)
-    geo.rate("spammer", C, 1, 1, 90)
-    geo.rate("critic", C, 1, 1, -1)
+    for puppet in range(10):
+        geo.rate(f"puppet {puppet}", C, 20, 20, 90)
     settle(geo)
-    assert feedback(linked.reputation) == [("scout", "food/pizza", 0.5), ("spammer", "untagged", 0)]
+    assert feedback(linked.reputation) == [
+        ("puppet 0", "untagged", round(1 / 3, 6)),
+        ("scout", "food/pizza", 2 / 5),
+    ]
 
 
 def test_a_proven_scout_outweighs_a_new_account_even_with_reputation_down(linked):
@@ -55,7 +60,7 @@ def test_a_proven_scout_outweighs_a_new_account_even_with_reputation_down(linked
     geo.rate("scout", B, 50, 50, 10, tag="coffee")
     geo.rate("day-old", C, 50, 50, 30, tag="coffee")
     before = geo.query(50, 50, 5, trusted=True, limit=1)
-    assert [(item.url, item.weighted_score) for item in before] == [(C, 0.6)]
+    assert [(item.url, item.weighted_score) for item in before] == [(C, 0.3)]
     settle(geo)
     with pytest.raises(errors.FailedPrecondition, match="start again"):
         geo.query(50, 50, 5, trusted=True, page_token=before.next_page_token)
@@ -63,10 +68,10 @@ def test_a_proven_scout_outweighs_a_new_account_even_with_reputation_down(linked
     linked.stop()
     scouted, new = linked.geo.query(50, 50, 5, trusted=True)
     assert (scouted.url, scouted.score, new.url) == (B, 10, C)
-    assert scouted.weighted_score == pytest.approx(10 * quality / 2, abs=0.01)
+    assert scouted.weighted_score == pytest.approx(10 * quality**2 * 2 / 3, abs=0.01)
     assert [item.url for item in linked.geo.query(50, 50, 5)] == [C, B]
     linked.geo.rate("scout", B, 60, 60, 10, tag="never seen")
-    assert linked.geo.query(60, 60, 5, trusted=True)[0].weighted_score > 1
+    assert linked.geo.query(60, 60, 5, trusted=True)[0].weighted_score > 0.5
 
 
 def test_periods_and_erasures_wait_out_an_outage_quietly(linked, caplog):
@@ -84,7 +89,7 @@ def test_periods_and_erasures_wait_out_an_outage_quietly(linked, caplog):
     assert [r.levelname for r in caplog.records if "reputation" in r.getMessage()] == ["INFO"]
     linked.start("reputation")
     settle(linked.geo)
-    assert feedback(linked.reputation) == [("ana", "untagged", 0.2)]
+    assert feedback(linked.reputation) == [("ana", "untagged", round(1 / 3, 6))]
     files = filter(lambda path: path.is_file(), linked.settings.data.rglob("*"))
     assert [path for path in files if b"scout" in path.read_bytes()] == []
 
@@ -98,7 +103,7 @@ def test_feedback_counts_once_when_either_side_goes_back(sqlite_rig, tmp_path):
     shutil.copytree(data / "geo", tmp_path / "backup")
     rig.configure(reputation_link=True)
     settle(rig.geo)
-    once = [("scout", "food/pizza", 0.6)]
+    once = [("scout", "food/pizza", 0.5)]
     assert feedback(rig.reputation) == once
 
     rig.stop("geo")

@@ -1,0 +1,1 @@
+"""Simulated users and attackers against the real services: `python -m benchmarks.economy`."""
