@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-import postgres
+from benchmarks import postgres
 from rig import Rig
 
 settings.register_profile(
@@ -14,6 +14,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=6, help="How often the kill -9 test kills.")
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,9 @@
 """A record in one schema of a PostgreSQL database, shared by any number of replicas."""
 
+import os
 import re
+import socket
+import time
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -14,6 +17,7 @@ from psycopg.types.numeric import IntLoader
 
 from renown.errors import DataLoss, FailedPrecondition, ResourceExhausted, Unavailable
 from service_kit.storage.connection import Connection, Row, Store
+from service_kit.storage.watchdog import Watchdog
 
 # The URL may override these. They make a lost server an error in seconds instead of minutes.
 _DEFAULTS = {
@@ -24,6 +28,7 @@ _DEFAULTS = {
     "target_session_attrs": "read-write",
     "tcp_user_timeout": "4000",
 }
+_WATCHDOG = Watchdog()
 _TYPES = {
     "INTEGER": "BIGINT",
     "REAL": "DOUBLE PRECISION",
@@ -55,20 +60,57 @@ def _explained(error: psycopg.Error) -> Exception:
     return error
 
 
+class _Line:
+    """A psycopg connection. Use it inside `with`, which watches the wait and explains a failure."""
+
+    def __init__(self, url: str) -> None:
+        try:
+            self._options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url)
+        except psycopg.Error:
+            # The library's message would quote the password.
+            raise FailedPrecondition("RENOWN_DATABASE_URL is not a PostgreSQL URL") from None
+        self.waiting_since: float | None = None
+        try:
+            self.db, self._server = self._connect()
+        except psycopg.Error as error:
+            raise _explained(error) from error
+        _WATCHDOG.watch(self)
+
+    def __enter__(self) -> None:
+        self.waiting_since = time.monotonic()
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self.waiting_since = None
+        if isinstance(error, psycopg.Error):
+            raise _explained(error) from error
+
+    def server_answers(self) -> bool:
+        try:
+            db, server = self._connect()
+        except psycopg.Error:
+            return False
+        db.close()
+        return server == self._server
+
+    def cut(self) -> None:
+        with (
+            suppress(psycopg.Error, OSError),
+            socket.socket(fileno=os.dup(self.db.fileno())) as end,
+        ):
+            end.shutdown(socket.SHUT_RDWR)
+
+    def _connect(self) -> tuple[psycopg.Connection, object]:
+        db = psycopg.connect(autocommit=True, client_encoding="utf8", **self._options)
+        return db, db.execute("SELECT pg_postmaster_start_time()").fetchone()
+
+
 class PostgresConnection(Connection):
     def __init__(self, store: "PostgresStore", writing: bool) -> None:
         # A writer waits for the head row, and must then see what was committed meanwhile.
         level = "READ COMMITTED" if writing else "REPEATABLE READ READ ONLY"
         self._begin = f"BEGIN ISOLATION LEVEL {level}"
-        try:
-            options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(store.url)
-        except psycopg.Error:
-            # The library's message would quote the password.
-            raise FailedPrecondition("RENOWN_DATABASE_URL is not a PostgreSQL URL") from None
-        try:
-            self._db = psycopg.connect(autocommit=True, client_encoding="utf8", **options)
-        except psycopg.Error as error:
-            raise _explained(error) from error
+        self._line = _Line(store.url)
+        self._db = self._line.db
         self._db.adapters.register_loader("numeric", IntLoader)  # The type of SUM(integers).
         self._cursor = self._db.cursor()
         self.execute(f"SET search_path = {store.schema}")
@@ -77,37 +119,32 @@ class PostgresConnection(Connection):
             self.execute("SET idle_in_transaction_session_timeout = '30s'")
 
     def rows(self, sql: str, *parameters: Any) -> list[Row]:
-        self.execute(sql, *parameters)
-        return self._cursor.fetchall()
+        with self._line:
+            return self._cursor.execute(_dialect(sql), parameters).fetchall()
 
     def execute(self, sql: str, *parameters: Any) -> int:
-        try:
+        with self._line:
             return self._cursor.execute(_dialect(sql), parameters).rowcount
-        except psycopg.Error as error:
-            raise _explained(error) from error
 
     def insert(self, table: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
-        try:
-            with self._cursor.copy(_dialect(f"COPY {table} ({columns}) FROM STDIN")) as copy:
-                for row in rows:
-                    copy.write_row(row)
-        except psycopg.Error as error:
-            raise _explained(error) from error
+        statement = _dialect(f"COPY {table} ({columns}) FROM STDIN")
+        with self._line, self._cursor.copy(statement) as copy:
+            for row in rows:
+                copy.write_row(row)
 
     def batches(self, sql: str, *parameters: Any, size: int = 5000) -> Iterator[list[Row]]:
-        try:
-            with self._db.cursor(f"batches_{uuid.uuid4().hex}") as cursor:
-                cursor.execute(_dialect(sql), parameters)
-                while batch := cursor.fetchmany(size):
-                    yield batch
-        except psycopg.Error as error:
-            raise _explained(error) from error
+        with self._line, self._db.cursor(f"batches_{uuid.uuid4().hex}") as cursor:
+            cursor.execute(_dialect(sql), parameters)
+            while batch := cursor.fetchmany(size):
+                self._line.waiting_since = None  # The caller's time is no wait of ours.
+                yield batch
+                self._line.waiting_since = time.monotonic()
 
     def begin(self) -> None:
         self.execute(self._begin)
 
     def rollback(self) -> None:
-        with suppress(psycopg.OperationalError):  # A lost connection has rolled back already.
+        with suppress(Unavailable), self._line:  # A lost connection has rolled back already.
             self._db.rollback()
 
     def define(self, script: str) -> None:
