@@ -3,13 +3,25 @@ BIN := .venv/bin
 PROTOS := $(shell find protos -name '*.proto')
 STUBS ?= client
 
-.PHONY: demo test lint proto proto-check pins
+.PHONY: demo test soak failover bench bench-quick lint proto proto-check install-check pins
 
 demo: .venv/ready
 	$(BIN)/renown demo
 
 test: .venv/ready
 	$(BIN)/pytest
+
+soak: .venv/ready
+	$(BIN)/pytest -s tests/deploy/test_durability.py -k kill_9 --kills 1000
+
+failover: .venv/ready
+	$(BIN)/pytest -s tests/deploy/test_failover.py -m failover
+
+bench: .venv/ready
+	$(BIN)/python -m benchmarks.speed
+
+bench-quick: .venv/ready
+	$(BIN)/python -m benchmarks.speed --quick
 
 lint: .venv/ready
 	$(BIN)/ruff check
@@ -28,9 +40,12 @@ proto-check: .venv-proto/ready
 		cmp "$$fresh/$$stub" "client/$$stub" || { echo "Stale stubs: run make proto"; exit 1; }; \
 	done
 
+install-check: .venv/ready
+	.ci/install-check
+
 # Resolves the newest versions that suit every supported Python.
 pins: .venv/ready
-	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal \
+	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --group bench --universal \
 		--python-version 3.11 --no-header --no-annotate --quiet -o requirements-dev.txt
 
 .venv/ready: pyproject.toml requirements-dev.txt

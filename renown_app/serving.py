@@ -8,7 +8,6 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -55,11 +54,15 @@ def main(arguments: Sequence[str]) -> None:
         _supervise(parts, settings, stop)
 
 
+def tune_interpreter() -> None:
+    sys.setswitchinterval(_GIL_TURN_S)
+    gc.freeze()  # What is loaded by now stays, and need not be walked at each collection.
+
+
 def _run(part: str, settings: AllSettings, stop: _Stop, ready: Callable[[str], object]) -> None:
     logs.configure(part, settings.log_level)
-    sys.setswitchinterval(_GIL_TURN_S)
     with running(part, settings) as address:
-        gc.freeze()  # What is loaded by now stays, and need not be walked at each collection.
+        tune_interpreter()
         ready(address)
         wait([stop.reading])
 
@@ -74,18 +77,22 @@ def _run_as_child(pipe: Connection, part: str, settings: AllSettings) -> None:
 def _supervise(parts: Sequence[str], settings: AllSettings, stop: _Stop) -> None:
     part_of: dict[Any, str] = {}
     processes: list[BaseProcess] = []
-    with ExitStack() as stack:
-        stack.callback(_end, processes)
+    try:
         for part in parts:
             process, pipe = spawn(_run_as_child, part, settings)
             processes.append(process)
-            part_of[stack.enter_context(pipe)] = part
+            part_of[pipe] = part
         addresses: dict[str, str] = {}
         while stop.reading not in (ready := wait([stop.reading, *part_of])):
             for speaker in ready:
                 addresses[part_of[speaker]] = _hear(speaker, part_of[speaker])
             if len(addresses) == len(parts):
                 _announce({part: addresses[part] for part in parts})
+    finally:
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.join()
 
 
 def _hear(pipe: Any, part: str) -> str:
@@ -97,13 +104,6 @@ def _hear(pipe: Any, part: str) -> str:
     if isinstance(said, Exception):
         raise said
     return said
-
-
-def _end(processes: list[BaseProcess]) -> None:
-    for process in processes:
-        process.terminate()
-    for process in processes:
-        process.join()
 
 
 def _announce(addresses: dict[str, str]) -> None:
