@@ -1,0 +1,1 @@
+"""Renown beside its peers, in one run: `python -m benchmarks.speed`."""
