@@ -33,7 +33,7 @@ def host(as_json: bool) -> None:
         if name.upper().startswith("RENOWN_") and not name.startswith("RENOWN_WEB_"):
             del os.environ[name]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), world() as (url, shown):
+    with suppress(KeyboardInterrupt), _world() as (url, shown):
         shown.print(as_json)
         ready = f"\nRenown is ready: open {url} to see a simulated week. Ctrl-C stops it."
         sys.stdout.flush()
@@ -43,14 +43,13 @@ def host(as_json: bool) -> None:
 
 
 @contextmanager
-def world(web_address: str | None = None) -> Iterator[tuple[str, Shown]]:
+def _world() -> Iterator[tuple[str, Shown]]:
     """Serves the page on throwaway data. Gives its URL, and what the tour found."""
     with ExitStack() as stack:
         settings = settings_from(
             data=Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="renown-"))),
             reputation_address=_ANY_PORT,
             geo_address=_ANY_PORT,
-            web_address=web_address,
             pay_on_schedule=False,  # Each day of the week would set off a refit for trust.
             web_guests=True,
             web_home=life.HOME,

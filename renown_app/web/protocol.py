@@ -34,6 +34,8 @@ _STATUSES = {
 }
 _MAX_ERROR_CHARACTERS = 1000
 _QUICK_BYTES = 32 * 1024
+_WELL_KNOWN = "google.protobuf"
+"""The package of types that have JSON forms of their own."""
 
 
 class BadRequest(InvalidArgument):
@@ -79,6 +81,20 @@ def _parse(body: bytes, message: Message) -> None:
     except (json_format.ParseError, UnicodeDecodeError) as error:
         cause = " ".join(str(error).split())
         raise InvalidArgument(f"not a valid {message.DESCRIPTOR.name}: {cause}") from None
+    _refuse_stray_booleans(json.loads(body), message.DESCRIPTOR)
+
+
+def _refuse_stray_booleans(given: dict[str, Any], message: Any) -> None:
+    """Protobuf would read `"lat": true` as 1."""
+    for name, values in given.items():
+        field = message.fields_by_name.get(name) or message.fields_by_camelcase_name.get(name)
+        if not field or (field.message_type and field.message_type.file.package == _WELL_KNOWN):
+            continue
+        for value in values if isinstance(values, list) else [values]:
+            if isinstance(value, dict) and field.message_type:
+                _refuse_stray_booleans(value, field.message_type)
+            elif isinstance(value, bool) and field.type != field.TYPE_BOOL:
+                raise InvalidArgument(f"{name} cannot be true or false", field=field.name)
 
 
 async def reply(message: Message) -> Response:

@@ -1,14 +1,14 @@
-// The corner of the masthead: the budget, and behind it the statement.
+// The corner of the masthead: the budget, and behind it the statement and bookmarks.
 
 import { geo } from "./api.js";
 import { openDialog } from "./dialog.js";
-import { button, fill, h, pageLink, table } from "./dom.js";
+import { button, choice, fill, h, pageLink, table } from "./dom.js";
 import { ago, signed, whole, words } from "./format.js";
-import { empty, loaded } from "./panel.js";
+import { Panel, empty } from "./panel.js";
 import { session, signOut } from "./session.js";
 import { signIn } from "./sign-in.js";
 
-const STATEMENT_ROWS = 50;
+const ROWS = 50;
 const budget = h("strong");
 
 export function showBudget(credits) {
@@ -36,13 +36,34 @@ function open() {
   }
   openDialog(
     session.user ?? "Signed in with an API key",
-    session.user && loaded(statement),
+    session.user && records(),
     h("p.actions", button("plain", "Switch account", signIn), button("plain", "Sign out", leave)),
   );
 }
 
+function records() {
+  const [tabs, panel] = [h("div"), new Panel()];
+  function show(name) {
+    fill(tabs, choice("Record", { statement: "Statement", bookmarks: "Bookmarks" }, name, show));
+    panel.load({ statement, bookmarks }[name]);
+  }
+  show("statement");
+  return [tabs, panel.element];
+}
+
+async function bookmarks() {
+  const found = await geo("ListBookmarks", { user: session.user, limit: ROWS });
+  if (!found.bookmarks.length) return empty("No bookmarks yet", "The pages you vote on go here.");
+  const rows = found.bookmarks.map((mark) => [
+    h("div.about", pageLink(mark), h("small.note", mark.note)),
+    ago(mark.at),
+    signed(whole(mark.bid)),
+  ]);
+  return table(["Latest votes", "When", "#Bid"], rows);
+}
+
 async function statement() {
-  const { entries } = await geo("ListEntries", { user: session.user, limit: STATEMENT_ROWS });
+  const { entries } = await geo("ListEntries", { user: session.user, limit: ROWS });
   if (!entries.length) return empty("No entries yet");
   const rows = entries.map((entry) => [
     [words(entry.kind, "ENTRY_KIND_"), entry.url && h("small.clipped", pageLink(entry))],

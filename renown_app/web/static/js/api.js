@@ -1,7 +1,7 @@
 // The services' RPCs.
 
 import { request } from "./http.js";
-import { dropToken, session } from "./session.js";
+import { recheckToken, session } from "./session.js";
 
 const GEO = "renown.geo.v1.GeoService";
 const REPUTATION = "renown.reputation.v1.ReputationService";
@@ -12,7 +12,7 @@ export async function geo(method, body) {
   try {
     return await request(`${GEO}/${method}`, token ?? key, body);
   } catch (error) {
-    if (token && error.reason === "UNAUTHENTICATED") await dropToken(token);
+    if (token && error.reason === "UNAUTHENTICATED") await recheckToken(token);
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 // A part of the page that is filled from the server, and its loading, empty and error states.
 
 import { button, fill, h } from "./dom.js";
+import { session, site } from "./session.js";
 import { signIn } from "./sign-in.js";
 
 export function empty(title, advice, ...actions) {
@@ -8,9 +9,14 @@ export function empty(title, advice, ...actions) {
 }
 
 function failure(error, retry) {
-  if (["UNAUTHENTICATED", "PERMISSION_DENIED"].includes(error.reason)) {
-    const why = error.reason === "PERMISSION_DENIED" && error.message;
-    return empty("Sign in to see this", why, button("plain", "Sign in", signIn));
+  const signInButton = button("plain", "Sign in", signIn);
+  if (error.reason === "PERMISSION_DENIED" && site.waysIn) {
+    return empty("You may not see this", error.message, signInButton);
+  }
+  // With no keys at the gateway, signing in cannot help, and the server's message says what can.
+  if (error.reason === "UNAUTHENTICATED" && !site.waysIn.open) {
+    const why = session.token && "It needs an API key, and is closed to end users.";
+    return empty("Sign in to see this", why, signInButton);
   }
   const again = button("plain", "Try again", retry);
   const state = empty("This could not be loaded", error.message, again);

@@ -46,9 +46,10 @@ export function signOut() {
   change({ user: null, token: null, guest: false, key: null });
 }
 
-/** Forgets a token that the server no longer takes. A guest starts again as a new one. */
-export async function dropToken(token) {
-  if (token !== session.token) return;
+/** Forgets a token if the server no longer takes it. A guest starts again as a new one. */
+export async function recheckToken(token) {
+  const { reason } = await request("who", token).catch((refusal) => refusal);
+  if (reason !== "UNAUTHENTICATED" || token !== session.token) return;
   const wasGuest = session.guest;
   session.token = null;
   if (wasGuest && site.waysIn.guest) await becomeGuest();

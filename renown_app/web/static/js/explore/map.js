@@ -5,7 +5,13 @@ import { button, h } from "../dom.js";
 import { baseMap, beside } from "../map/base.js";
 import { EARTH_RADIUS_KM, coversEarth } from "./search.js";
 
-const CIRCLE = { color: "#0b6b5d", weight: 1.5, dashArray: "6 5", fillOpacity: 0.05 };
+const CIRCLE = {
+  color: "#0b6b5d",
+  weight: 1.5,
+  dashArray: "6 5",
+  fillOpacity: 0.05,
+  smoothFactor: 0,
+};
 const CENTRE = { radius: 4, color: "#fff", weight: 2, fillColor: "#0b6b5d", fillOpacity: 1 };
 const PIN = { iconSize: [24, 24], iconAnchor: [12, 28] };
 const WORLD = [
@@ -14,16 +20,24 @@ const WORLD = [
 ];
 const RADIANS = Math.PI / 180;
 
-/** The points at a great-circle distance. Leaflet's own circle is right only when it is small. */
+/**
+ * The outline of a search, or null if it takes in both poles. Leaflet's own circle is right only
+ * when it is small.
+ */
 function ringAround({ lat, lon, radiusKm }) {
   const { sin, cos, asin, atan2 } = Math;
   const [from, arc] = [lat * RADIANS, radiusKm / EARTH_RADIUS_KM];
-  return Array.from({ length: 181 }, (_, step) => {
-    const bearing = 2 * step * RADIANS;
+  if (arc >= Math.PI / 2 + Math.abs(from)) return null;
+  // From the nearer pole's side and round to it again, where the ring is open if it holds the pole.
+  const pole = lat < 0 ? -90 : 90;
+  const ring = Array.from({ length: 180 }, (_, step) => {
+    const bearing = (90 - pole + 2 * step + 1) * RADIANS;
     const to = asin(sin(from) * cos(arc) + cos(from) * sin(arc) * cos(bearing));
     const east = atan2(sin(bearing) * sin(arc) * cos(from), cos(arc) - sin(from) * sin(to));
     return [to / RADIANS, lon + east / RADIANS];
   });
+  if (arc < Math.PI / 2 - Math.abs(from)) return ring;
+  return [...ring, [pole, ring.at(-1)[1]], [pole, ring[0][1]]];
 }
 
 function searchAt(point) {
@@ -47,14 +61,13 @@ export class SearchMap {
     this.#search = search;
     if (!moved) return;
     this.#circle.clearLayers();
-    let bounds = WORLD;
-    if (!coversEarth(search.radiusKm)) {
-      bounds = ringAround(search);
-      this.#circle.addLayer(L.polygon(bounds, { ...CIRCLE, interactive: false }));
+    const ring = ringAround(search);
+    if (ring) {
+      this.#circle.addLayer(L.polygon(ring, { ...CIRCLE, interactive: false }));
       const centre = [search.lat, search.lon];
       this.#circle.addLayer(L.circleMarker(centre, { ...CENTRE, interactive: false }));
     }
-    this.#map.fitBounds(bounds, { padding: [12, 12], maxZoom: 15, animate: false });
+    this.#map.fitBounds(ring ?? WORLD, { padding: [12, 12], maxZoom: 15, animate: false });
     this.#here.hidden = true;
   }
 

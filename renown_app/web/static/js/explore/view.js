@@ -21,7 +21,7 @@ const NAMING_REACH_KM = 15;
 
 function radiusOptions(chosenKm) {
   const radii = [...new Set([...RADII_KM, chosenKm])].sort((a, b) => a - b);
-  const label = (km) => (coversEarth(km) ? "Everywhere" : `Within ${distance(km)}`);
+  const label = (km) => (coversEarth(km) ? "Any distance" : distance(km));
   return radii.map((km) => h("option", { value: km, selected: km === chosenKm }, label(km)));
 }
 
@@ -81,7 +81,14 @@ export function explore() {
 
   const element = h(
     "div.explore",
-    h("div.toolbar", { role: "search" }, place, radius, friends, add),
+    h(
+      "div.toolbar",
+      { role: "search" },
+      place,
+      h("label.labelled", h("span", "Within"), radius),
+      friends,
+      add,
+    ),
     h("nav.channels", { "aria-label": "Channels" }, channels.element),
     h("section.card.listing", h("header", heading, lists, votes.stake), results.element),
     map.element,

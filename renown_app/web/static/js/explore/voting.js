@@ -28,7 +28,7 @@ async function rate(rating) {
   showBudget(budget);
   const spent = `${plural(Math.abs(rating.bid), "credit")} ${rating.bid > 0 ? "for" : "against"}`;
   const first = contributed ? " You are its first backer here, so any bonus is yours." : "";
-  toast(`You put ${spent} this page, and have ${budget} left.${first}`);
+  toast(`You bid ${spent} this page, and have ${budget} left.${first}`);
 }
 
 /** `changed` is called after each bid. */

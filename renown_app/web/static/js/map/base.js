@@ -7,7 +7,7 @@ import { cities } from "./places.js";
 
 const CREDIT = "Natural Earth · GeoNames (CC BY 4.0)";
 const LAND = { color: "#c3c8bd", weight: 1, fillColor: "#f8f7f1", fillOpacity: 1 };
-const LABEL = { most: 60, heightPx: 34, letterPx: 7, marginPx: 30 };
+const LABEL = { fromZoom: 2.5, most: 60, heightPx: 34, letterPx: 7, marginPx: 30 };
 let outlines;
 
 /** A longitude, moved by whole turns to lie nearest to another. */
@@ -15,8 +15,15 @@ export const beside = (lon, other) => lon + 360 * Math.round((other - lon) / 360
 
 /** The element must be in the page already. */
 export function baseMap(element, { labelled, ...options }) {
-  const map = L.map(element, { minZoom: 0, maxZoom: 18, zoomSnap: 0.25, ...options });
+  const map = L.map(element, {
+    minZoom: 0,
+    maxZoom: 18,
+    zoomSnap: 0.25,
+    trackResize: false,
+    ...options,
+  });
   map.attributionControl.setPrefix("Leaflet");
+  // Leaflet watches only the window, and on a timer that outlives the map.
   const resizing = new ResizeObserver(() => map.invalidateSize());
   resizing.observe(element);
   let open = true;
@@ -68,6 +75,7 @@ function label(map, places) {
   const layer = L.layerGroup().addTo(map);
   function redraw() {
     layer.clearLayers();
+    if (map.getZoom() < LABEL.fromZoom) return;
     const bounds = map.getBounds();
     const frame = L.bounds([0, 0], map.getSize());
     const taken = [];

@@ -60,8 +60,8 @@ export async function explanation(market, worker, category, scale) {
   const { baseline, parts } = prediction.explanation;
   // The largest come first. Those that would read as zero are summed.
   const visible = parts.filter(({ effect }) => Number(scale.text(effect))).slice(0, MOST_PARTS);
-  const rest = parts.slice(visible.length);
-  const steps = visible.map(({ category, effect, count, average }) => ({
+  const rest = parts.length > visible.length + 1 ? parts.slice(visible.length) : [];
+  const steps = (rest.length ? visible : parts).map(({ category, effect, count, average }) => ({
     name: category,
     detail: `${plural(count, "task")}, averaging ${scale.text(average)}`,
     effect,
