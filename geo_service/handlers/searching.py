@@ -8,6 +8,7 @@ from geo_service import inputs, urls
 from geo_service.cells import AREA_LENGTH, cell_of
 from geo_service.handlers.parts import Parts, fields_of
 from geo_service.ledger import pages, people, periods
+from geo_service.ledger.schema import names_of
 from geo_service.ledger.sessions import Act
 from geo_service.search import merits, summaries
 from geo_service.search.finder import Found, Question
@@ -73,6 +74,7 @@ class Searching(Parts):
             request,
             lambda as_of: summaries.channels(self.finder, self.atlas, question, as_of),
             lambda entry: (-entry.pages, entry.channel),
+            str,
         )
         return pb.ListChannelsResponse(channels=map(fields_of, page), next_page_token=token)
 
@@ -84,9 +86,14 @@ class Searching(Parts):
         page, token = self._summarised(
             request,
             lambda as_of: summaries.contributors(self.ledger, self.atlas, cell, channel, as_of),
-            lambda contributor: (-contributor.score, contributor.user),
+            lambda contributor: (-contributor.score, contributor.user_id),
+            int,
         )
-        return pb.ListContributorsResponse(contributors=map(fields_of, page), next_page_token=token)
+        names = names_of(self.ledger, [contributor.user_id for contributor in page])
+        response = pb.ListContributorsResponse(next_page_token=token)
+        for user_id, score, page_count in page:
+            response.contributors.add(user=names.get(user_id), score=score, pages=page_count)
+        return response
 
     def record_click(
         self, request: pb.RecordClickRequest, caller: Caller
@@ -146,9 +153,10 @@ class Searching(Parts):
         self,
         request: Any,
         summarise: Callable[[int], list[T]],
-        rank: Callable[[T], tuple[int, str]],
+        rank: Callable[[T], tuple[int, int | str]],
+        tie_breaker: type[int | str],
     ) -> tuple[Sequence[T], str]:
-        limit, cursor = paging.limit_of(request), paging.cursor_of(request, int, int, str)
+        limit, cursor = paging.limit_of(request), paging.cursor_of(request, int, int, tie_breaker)
         now = self.atlas.catch_up()
         as_of = cursor[0] if cursor else now
         rest = [row for row in summarise(as_of) if not cursor or rank(row) > cursor[1:]]

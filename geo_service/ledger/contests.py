@@ -15,9 +15,7 @@ _FIRST_BID = """FROM standing
     WHERE area = ? AND lat >= ? AND lat < ? AND lon >= ? AND lon < ? AND page_id = {page}
     AND user_id IS NOT NULL AND bid > 0 ORDER BY origin LIMIT 1"""
 _OF_ONE_PAGE = "SELECT 1 " + _FIRST_BID.format(page="?")
-_OF_MANY_PAGES = f"""SELECT r.page_id, r.origin, r.user_id, COALESCE(r.tag_id, 0)
-    FROM pages p JOIN ratings r ON r.id = (SELECT id {_FIRST_BID.format(page="p.id")})
-    WHERE p.id IN ?"""
+_OF_MANY_PAGES = f"SELECT (SELECT id {_FIRST_BID.format(page='p.id')}) FROM pages p WHERE id IN ?"
 
 
 class Bid(NamedTuple):
@@ -46,7 +44,11 @@ def has_contributor(reader: Reader, cell: str, page_id: int) -> bool:
 
 
 def contributions(reader: Reader, cell: str, page_ids: list[int]) -> dict[int, Contribution]:
-    rows = reader.rows(_OF_MANY_PAGES, cell[:AREA_LENGTH], *bounds_of(cell), page_ids)
+    firsts = reader.rows(_OF_MANY_PAGES, cell[:AREA_LENGTH], *bounds_of(cell), page_ids)
+    rows = reader.rows(
+        "SELECT page_id, origin, user_id, COALESCE(tag_id, 0) FROM ratings WHERE id IN ?",
+        [rating_id for (rating_id,) in firsts if rating_id],
+    )
     return {page_id: Contribution(*first) for page_id, *first in rows}
 
 

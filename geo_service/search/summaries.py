@@ -1,13 +1,12 @@
 """A place's channel menu and its leading contributors, from the same arrays as its queries."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from geo_service.cells import AREA_LENGTH, bounds_of
 from geo_service.ledger import contests, pages
-from geo_service.ledger.schema import names_of
 from geo_service.search.atlas import Atlas
 from geo_service.search.columns import BID, LAT, LON, PAGE, POSITION, TAG, USER, Ints
 from geo_service.search.finder import Finder, Question
@@ -23,7 +22,7 @@ class Channel(NamedTuple):
 
 
 class Contributor(NamedTuple):
-    user: str
+    user_id: int
     score: int
     pages: int
 
@@ -56,19 +55,20 @@ def contributors(
     ledger: Reader, atlas: Atlas, cell: str, channel: str, as_of: int
 ) -> list[Contributor]:
     """Everyone who contributed a page with bids in the cell and the channel, in no order."""
-    ints = _in_cell(atlas, cell, as_of)
-    counting = np.isin(ints[TAG], pages.tags_in(ledger, channel)) if channel else slice(None)
-    if not ints[:, counting].size:
+    ints = counted = _in_cell(atlas, cell, as_of)
+    if channel:
+        counted = ints[:, np.isin(ints[TAG], pages.tags_in(ledger, channel))]
+        ints = ints[:, np.isin(ints[PAGE], counted[PAGE])]
+    backing = ints[:, (ints[BID] > 0) & (ints[USER] > 0)]
+    if not backing.size:
         return []
-    order, bounds, page_ids = grouped(ints[PAGE, counting])
-    scores = np.add.reduceat(ints[BID, counting].take(order), bounds[:-1])
-    user_of = _contributor_of(ledger, cell, ints[:, np.isin(ints[PAGE], page_ids)])
-    score_of: Counter[int] = Counter()
-    for page_id, score in zip(page_ids.tolist(), scores.tolist(), strict=True):
-        score_of[user_of.get(page_id, 0)] += score
-    pages_of = Counter(user_of.values())
-    names = names_of(ledger, list(pages_of))
-    return [Contributor(name, score_of[user], pages_of[user]) for user, name in names.items()]
+    page_ids, user_of_page = _contributed(ledger, cell, backing)
+    counted = counted[:, np.isin(counted[PAGE], page_ids)]
+    user_ids, page_counts = np.unique(user_of_page, return_counts=True)
+    scores = np.zeros_like(user_ids)
+    credited = user_of_page[page_ids.searchsorted(counted[PAGE])]
+    np.add.at(scores, user_ids.searchsorted(credited), counted[BID])
+    return list(map(Contributor, user_ids.tolist(), scores.tolist(), page_counts.tolist()))
 
 
 def _in_cell(atlas: Atlas, cell: str, as_of: int) -> Ints:
@@ -84,17 +84,11 @@ def _in_cell(atlas: Atlas, cell: str, as_of: int) -> Ints:
     return columns.ints[: USER + 1, inside]
 
 
-def _contributor_of(ledger: Reader, cell: str, ints: Ints) -> dict[int, int]:
-    """By page. Most have one backer, and the ledger is asked only about the rest."""
-    backing = ints[:, (ints[BID] > 0) & (ints[USER] > 0)]
-    if not backing.size:
-        return {}
+def _contributed(ledger: Reader, cell: str, backing: Ints) -> tuple[Ints, Ints]:
+    """Pages in order, and their contributors. The ledger is asked only where several backed one."""
     order, bounds, page_ids = grouped(backing[PAGE])
     users = backing[USER].take(order)
     least, most = np.minimum.reduceat(users, bounds[:-1]), np.maximum.reduceat(users, bounds[:-1])
-    user_of = dict(zip(page_ids.tolist(), least.tolist(), strict=True))
-    for page_id, first in contests.contributions(
-        ledger, cell, page_ids[least < most].tolist()
-    ).items():
-        user_of[page_id] = first.user_id
-    return user_of
+    firsts = contests.contributions(ledger, cell, page_ids[least < most].tolist())
+    least[page_ids.searchsorted(list(firsts))] = [first.user_id for first in firsts.values()]
+    return page_ids, least
