@@ -22,7 +22,7 @@ class Filled(NamedTuple):
 
     table: str
     indexed: str
-    """Columns that lead an index, to delete by. In one import, only the last varies."""
+    """A column that leads an index, to delete by."""
     number: str
     """The column that tells which import a row is from."""
 
@@ -78,6 +78,12 @@ class Imports:
             finally:
                 self._drop_pending()
 
+    def replan(self, *others: str) -> None:
+        """After a large import, PostgreSQL would keep plans made for small tables for a minute."""
+        if self.database.store.shared:
+            for table in (*(filled.table for filled in self.filled), *others):
+                self._execute(f"ANALYZE (SKIP_LOCKED) {table}")
+
     def drop_abandoned(self) -> None:
         if self.database.row("SELECT 1 FROM pending_imports"):
             with self.alone():
@@ -92,12 +98,10 @@ class Imports:
 
     def _delete(self, filled: Filled, first: int, last: int) -> None:
         doomed = f"FROM {filled.table} WHERE {filled.number} BETWEEN ? AND ?"
-        *fixed, varying = filled.indexed.split(", ")
-        matching = "".join(f" AND {column} = ?" for column in fixed) + f" AND {varying} IN ?"
         with self.database.snapshot() as reader:
             for batch in reader.batches(f"SELECT DISTINCT {filled.indexed} {doomed}", first, last):
-                keys = [row[-1] for row in batch]
-                self._execute(f"DELETE {doomed}{matching}", first, last, *batch[0][:-1], keys)
+                keys = [key for (key,) in batch]
+                self._execute(f"DELETE {doomed} AND {filled.indexed} IN ?", first, last, keys)
 
     def _execute(self, sql: str, *parameters: Any) -> None:
         self.database.write(lambda transaction: transaction.execute(sql, *parameters))
