@@ -53,6 +53,7 @@ def fit(store: Store, name: str, recipe: Recipe, automatic: bool) -> Fit:
         described.workers,
         len(described.categories),
         int(feedback.arrival.max()),
+        previous.number,
         described.validation,
         comparison,
     )
@@ -80,9 +81,7 @@ def _on_new_feedback(
     if rows and (automatic or (previous.number and rows >= _ENOUGH_NEW_ROWS)):
         with suppress(NotEnoughDataError):
             if found := validation.compare(fitter, live, table, is_new):
-                return Comparison(
-                    previous.number, found.candidate, found.live, True
-                ), found.is_worse
+                return Comparison(found.candidate, found.live, True), found.is_worse
     return None, False
 
 
@@ -93,4 +92,4 @@ def _as_validated(
     earlier = (
         previous.summary.validation if previous.number else validation.score(live, feedback.table)
     )
-    return Comparison(previous.number, current, earlier, False) if current and earlier else None
+    return Comparison(current, earlier, False) if current and earlier else None

@@ -8,7 +8,7 @@ from reputation_service import fitting
 from reputation_service.settings import ReputationSettings
 from reputation_service.store import markets, models
 from reputation_service.store.markets import Market
-from reputation_service.store.models import Recipe
+from reputation_service.store.models import Recipe, Summary
 from service_kit.blueprint import Resources
 from service_kit.lanes import Lane
 from service_kit.storage.writer import Transaction
@@ -35,6 +35,21 @@ class Refitter:
             fit = self._workers.run(fitting.fit, self._database.store, name, recipe, False)
             return ticket.write(self._database, partial(_keep, fit=fit, automatic=False))[0]
 
+    def roll_back(self, name: str, version: int | None, ticket: Ticket) -> int:
+        """Makes this version live, or with None the one that the live one replaced."""
+        if earlier := ticket.recall(self._database):
+            return earlier[0]
+        market = markets.get(self._database, name)
+        chosen = self._replaced(market) if version is None else version
+        models.load(self._database, market, chosen)  # What cannot be loaded must not go live.
+
+        def choose(transaction: Transaction) -> Outcome:
+            markets.make_live(transaction, market.id, chosen)
+            markets.mark_considered(transaction, market)  # Or an automatic refit would undo this.
+            return [chosen]
+
+        return ticket.write(self._database, choose)[0]
+
     def refit_those_due(self) -> None:
         """The first look passes, so that a restart is followed by the same answers as before."""
         has_looked, self._has_looked = self._has_looked, True
@@ -45,15 +60,25 @@ class Refitter:
                 self._refit_unasked(market.name)
             except Unavailable:
                 raise
-            except RenownError as error:  # One market's trouble must not hold the others up.
-                log.warning("an automatic refit failed: %s", error)
+            except Exception as error:  # One market's trouble must not hold the others up.
+                expected = isinstance(error, RenownError)
+                log.warning("an automatic refit failed: %s", error, exc_info=not expected)
+
+    def _live(self, market: Market) -> Summary:
+        return models.get(self._database, market, market.live_version).summary
+
+    def _replaced(self, market: Market) -> int:
+        if version := self._live(market).previous_version:
+            return version
+        raise FailedPrecondition(
+            f"the live model of the market {market.name!r} replaced no fitted one: "
+            "name a version, or 0 for the prior",
+            field="version",
+        )
 
     def _is_due(self, market: Market) -> bool:
         edits = market.edits - market.edits_considered
-        if edits < self._refit_after:
-            return False
-        live = models.get(self._database, market, market.live_version)
-        return edits >= live.summary.rows * _GROWTH_FOR_A_REFIT
+        return edits >= self._refit_after and edits >= self._live(market).rows * _GROWTH_FOR_A_REFIT
 
     def _refit_unasked(self, name: str) -> None:
         database = self._database
@@ -61,7 +86,7 @@ class Refitter:
             market = markets.get(database, name)
             if not self._is_due(market):  # Another replica got here first.
                 return
-            recipe = models.get(database, market, market.live_version).summary.recipe
+            recipe = self._live(market).recipe
             try:
                 fit = self._workers.run(fitting.fit, database.store, name, recipe, True)
             except FailedPrecondition:
@@ -75,16 +100,6 @@ class Refitter:
             database.write(keep_unless_rolled_back)
         fields = {"market": name, "validated_worse": fit.is_worse}
         log.info("refitted automatically", extra={"fields": fields})
-
-
-def roll_back(transaction: Transaction, name: str, version: int | None) -> Outcome:
-    market = markets.get(transaction, name)
-    if version is None:
-        version = models.before_live(transaction, market)
-    models.load(transaction, market, version)  # What cannot be loaded must not go live.
-    markets.make_live(transaction, market.id, version)
-    markets.mark_considered(transaction, market)  # Or an automatic refit would undo this at once.
-    return [version]
 
 
 def _keep(transaction: Transaction, fit: fitting.Fit, automatic: bool) -> Outcome:

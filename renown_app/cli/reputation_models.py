@@ -90,7 +90,7 @@ def model(
 @connected(app)
 def rollback(
     client: Client,
-    version: Annotated[int | None, typer.Argument(help="The one before, if left out.")] = None,
+    version: Annotated[int | None, typer.Argument(help="If not the one last replaced.")] = None,
     market: Market = None,
     request_id: RequestId = None,
 ) -> Shown:

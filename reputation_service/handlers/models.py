@@ -1,12 +1,11 @@
 """The RPCs that fit, evaluate, inspect and choose models."""
 
 from dataclasses import asdict, replace
-from functools import partial
 
 from renown.calls import each
 from renown.reputation.v1 import evaluation_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
-from reputation_service import evaluating, refitting
+from reputation_service import evaluating
 from reputation_service.handlers import inputs
 from reputation_service.model.interface import Validation
 from reputation_service.predicting.catalogue import Catalogue
@@ -37,8 +36,7 @@ class ModelHandlers:
     def roll_back(self, request: pb.RollBackRequest, caller: Caller) -> pb.RollBackResponse:
         name = inputs.market_name(request)
         asked = request.version if request.HasField("version") else None
-        roll_back = partial(refitting.roll_back, name=name, version=asked)
-        (version,) = caller.ticket(request).write(self._database, roll_back)
+        version = self._refitter.roll_back(name, asked, caller.ticket(request))
         return pb.RollBackResponse(model=self._chosen(name, version))
 
     def list_models(self, request: pb.ListModelsRequest, caller: Caller) -> pb.ListModelsResponse:
@@ -115,7 +113,7 @@ def _model(market: Market, version: models.Version) -> pb.Model:
     if compared := summary.comparison:
         model.comparison.CopyFrom(
             pb.Comparison(
-                previous_version=compared.previous_version,
+                previous_version=summary.previous_version,
                 current=_validation(compared.current),
                 previous=_validation(compared.previous),
                 on_new_feedback=compared.on_new_feedback,

@@ -65,7 +65,7 @@ class Catalogue:
         """After a write, brings a cached worker up to date, to spare their next prediction."""
         listed = self._markets.get(name)
         if listed and self.states.holds(listed.market.id, listed.epoch, worker):
-            self.states.latest(self.live(name), [worker])
+            self.states.extend(self.live(name), worker)
 
     def model(self, market: Market, version: int) -> Model[Any]:
         key = self._restores, market.id, version  # After a restore, a version can be another model.

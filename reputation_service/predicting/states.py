@@ -73,7 +73,8 @@ class States:
         self, live: LiveMarket, workers: Sequence[str], times: Sequence[int | None]
     ) -> list[Any]:
         """For each worker, the state from feedback strictly before the time, or with None all."""
-        entries = self.latest(live, workers)
+        found = self._latest(live, workers, may_fold=True)
+        entries = [found[worker] for worker in workers]
         states = [entry.state for entry in entries]
         past = [
             place
@@ -86,7 +87,13 @@ class States:
                 states[place] = state
         return states
 
-    def latest(self, live: LiveMarket, workers: Sequence[str]) -> list[_Entry]:
+    def extend(self, live: LiveMarket, worker: str) -> None:
+        """Takes in a worker's new rows, if that needs no reading of their whole history."""
+        self._latest(live, [worker], may_fold=False)
+
+    def _latest(
+        self, live: LiveMarket, workers: Sequence[str], *, may_fold: bool
+    ) -> dict[str, _Entry]:
         market_id, epoch, claim = live.market.id, live.epoch, object()
         found: dict[str, _Entry] = {}
         stale: dict[str, _Entry | None] = {}
@@ -98,31 +105,27 @@ class States:
                 else:
                     stale[worker] = entry if entry and entry.epoch == epoch else None
                     self._claims[market_id, worker] = claim
-        self._hits.inc(len(found))
+        missing: list[str] = []
         if stale:
             try:
-                found |= self._read(live, stale)
+                found |= self._extended(live, stale)
+                if may_fold and (missing := [worker for worker in stale if worker not in found]):
+                    found |= self._folded(live, missing)
+                    self._misses.inc(len(missing))
             finally:
                 self._keep(market_id, claim, {worker: found.get(worker) for worker in stale})
-        return [found[worker] for worker in workers]
+        if may_fold:
+            self._hits.inc(len(found) - len(missing))
+        return found
 
     def _keep(self, market_id: int, claim: object, read: Mapping[str, _Entry | None]) -> None:
         with self._lock:
             for worker, entry in read.items():
                 if self._claims.get((market_id, worker)) is claim:
                     del self._claims[market_id, worker]
+                    self._entries.pop((market_id, worker), None)
                     if entry and _size(entry) <= self._entries.maxsize:
                         self._entries[market_id, worker] = entry
-
-    def _read(self, live: LiveMarket, stale: Mapping[str, _Entry | None]) -> dict[str, _Entry]:
-        least_rows = _SHORT_HISTORY if len(stale) > 1 else 0
-        behind = {name: old for name, old in stale.items() if old and old.rows >= least_rows}
-        entries = self._extended(live, behind) if behind else {}
-        self._hits.inc(len(entries))
-        if missing := [worker for worker in stale if worker not in entries]:
-            self._misses.inc(len(missing))
-            entries |= self._folded(live, missing)
-        return entries
 
     def _folded(self, live: LiveMarket, workers: Sequence[str]) -> dict[str, _Entry]:
         read = histories.of_workers(self._reader, live.market, workers)
@@ -139,8 +142,12 @@ class States:
                 entries[workers[key]] = _Entry(states[key], live.epoch, *facts)
         return entries
 
-    def _extended(self, live: LiveMarket, behind: Mapping[str, _Entry]) -> dict[str, _Entry]:
-        """Those whose new rows all belong at the end of their history."""
+    def _extended(self, live: LiveMarket, stale: Mapping[str, _Entry | None]) -> dict[str, _Entry]:
+        """Those who are cached, and whose new rows all belong at the end of their history."""
+        least_rows = _SHORT_HISTORY if len(stale) > 1 else 0
+        behind = {name: old for name, old in stale.items() if old and old.rows >= least_rows}
+        if not behind:
+            return {}
         workers = list(behind)
         after = min(entry.last_number for entry in behind.values())
         read = histories.of_workers(self._reader, live.market, workers, after)

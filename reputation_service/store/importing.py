@@ -13,7 +13,8 @@ from renown.errors import Conflict
 from reputation_service.scale import Scale
 from reputation_service.store import changes, markets, rows
 from reputation_service.store.rows import Feedback
-from service_kit.imports import Known, Spool, digest_of, report_of
+from reputation_service.store.schema import PEOPLE
+from service_kit.imports import BATCH_ROWS, Known, Spool, digest_of, report_of
 from service_kit.pending import Imports, PendingImport
 from service_kit.storage.connection import Reader, Row
 from service_kit.storage.database import Database
@@ -34,7 +35,10 @@ def store(imports: Imports, spool: Spool, name: str, scale: Scale, declares: boo
         if spool.dry_run:
             _sort_out(spool, database, markets.find(database, name))
             return spool.report
-        return report_of(_Import(database, spool, name, scale, declares).run())
+        report = report_of(_Import(database, spool, name, scale, declares).run())
+        if report.added >= BATCH_ROWS:
+            imports.replan(PEOPLE.table, "categories")
+        return report
 
 
 def _sort_out(spool: Spool, reader: Reader, market: markets.Market | None) -> None:

@@ -33,7 +33,6 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Comparison:
-    previous_version: int
     current: Validation
     previous: Validation
     on_new_feedback: bool
@@ -51,6 +50,8 @@ class Summary:
     categories: int = 0
     last_arrival: int = 0
     """Feedback that arrived after this is new to the model."""
+    previous_version: int = 0
+    """The one that was live when it was fitted."""
     validation: Validation | None = None
     comparison: Comparison | None = None
 
@@ -137,18 +138,6 @@ def get(reader: Reader, market: Market, version: int) -> Version:
 def listed(reader: Reader, market_id: int, below: int | None, limit: int) -> list[Version]:
     sql = f"{_SELECT} WHERE market_id = ? AND version < ? ORDER BY version DESC LIMIT ?"
     return list(map(_version, reader.rows(sql, market_id, below or 2**62, limit)))
-
-
-def before_live(reader: Reader, market: Market) -> int:
-    sql = "SELECT MAX(version) FROM models WHERE market_id = ? AND version < ? AND promoted = 1"
-    version: int | None = reader.value(sql, market.id, market.live_version)
-    if version is None:
-        raise FailedPrecondition(
-            f"the market {market.name!r} has no fitted model before the live one: "
-            "name a version, or 0 for the prior",
-            field="version",
-        )
-    return version
 
 
 def oldest_live_fit_us(reader: Reader) -> int | None:

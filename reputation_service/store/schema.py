@@ -9,9 +9,9 @@ PEOPLE = Names("people")
 
 TABLES_WITH_NAMES = ("people", "given_ids")
 FILLED_BY_IMPORTS = (
-    Filled("feedback_keys", "market_id, key", "number"),
+    Filled("feedback_keys", "key", "number"),
     Filled("given_ids", "number", "number"),
-    Filled("feedback", "market_id, worker_id", "number"),
+    Filled("feedback", "worker_id", "number"),
 )
 
 _FIRST = """
@@ -36,6 +36,8 @@ CREATE TABLE categories (
 );
 
 -- A worker's rows lie together. A correction deletes a row and adds one with a new number.
+-- No index leads with the market: until it has statistics, PostgreSQL would take a market for a
+-- few rows, and read all of it to find one.
 CREATE TABLE feedback (
     market_id INTEGER NOT NULL,
     worker_id INTEGER NOT NULL,
@@ -49,7 +51,7 @@ CREATE TABLE feedback (
     rater_id INTEGER,
     -- Its identity: a digest of its id or, where it came with none, of its values.
     key TEXT NOT NULL,
-    PRIMARY KEY (market_id, worker_id, number)
+    PRIMARY KEY (worker_id, market_id, number)
 ) WITHOUT ROWID;
 CREATE INDEX feedback_by_rater ON feedback (rater_id, market_id) WHERE rater_id IS NOT NULL;
 
@@ -59,7 +61,7 @@ CREATE TABLE feedback_keys (
     key TEXT NOT NULL,
     number INTEGER NOT NULL,
     worker_id INTEGER NOT NULL,
-    PRIMARY KEY (market_id, key, number)
+    PRIMARY KEY (key, market_id, number)
 ) WITHOUT ROWID;
 
 -- Callers' ids may hold names, so they are kept apart for erasure to rewrite.

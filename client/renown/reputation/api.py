@@ -291,7 +291,7 @@ class Reputation(Monitored[Mode]):
         market: str | None = None,
         request_id: str | None = None,
     ) -> Call[Model]:
-        """Makes this version live or, if none is given, the one before the live one."""
+        """Makes this version live or, if none is given, the one that the live one replaced."""
         request = build(
             pb.RollBackRequest, request_id=or_new_id(request_id), market=market, version=version
         )
