@@ -28,6 +28,15 @@ services:
     healthcheck:
       test: [CMD, renown, health, geo]
 
+  web:
+    <<: *service
+    command: [serve, web]
+    environment:
+      <<: *keys
+      RENOWN_REPUTATION_ADDRESS: reputation:50051
+      RENOWN_GEO_ADDRESS: geo:50052
+    ports: ["127.0.0.1:8080:8080"]
+
 volumes:
   reputation:
   geo:

@@ -10,7 +10,7 @@ from functools import partial
 
 from renown import Feedback, Rating, errors
 
-SETTINGS = {"opening_budget": 10**8}
+SETTINGS = {"opening_budget": 10**8, "pay_on_schedule": False}  # So that every bonus is seen.
 IMPORT_ROWS = 300
 MAX_SECONDS = 3 * 3600
 

@@ -4,12 +4,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import geo, records, reputation
+from benchmarks.speed import everything, geo, records, reputation
 from benchmarks.speed.corpus import PAPER_RATINGS, Corpus
 from benchmarks.speed.timing import Targets
 
-_SECTIONS = ("geo", "ones", "reputation", "records")
-_QUICK_SHARE = 0.015
+_SECTIONS = ("geo", "reputation", "everything", "ones", "records")
+_QUICK_SHARE = 0.01
 
 
 def main() -> None:
@@ -17,19 +17,21 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="small data, in about a minute")
     parser.add_argument("--only", action="append", choices=_SECTIONS)
     options = parser.parse_args()
-    sections = options.only or (("geo", "reputation") if options.quick else _SECTIONS)
+    sections = set(options.only or (_SECTIONS[:2] if options.quick else _SECTIONS))
     share, calls = (_QUICK_SHARE, 200) if options.quick else (1, 2000)
     ratings, targets = round(PAPER_RATINGS * share), Targets()
-    for section in sections:
-        with tempfile.TemporaryDirectory(prefix="renown-bench-") as name:
-            folder = Path(name)
-            match section:
-                case "geo" | "ones":
-                    geo.Bench(Corpus(ratings, section == "ones"), calls, folder, targets).run()
-                case "reputation":
-                    reputation.run(max(share, 0.05), calls, folder / "data", targets)
-                case "records":
-                    records.run(ratings // 10, calls, folder, targets)
+    with tempfile.TemporaryDirectory(prefix="renown-bench-") as name:
+        folder = Path(name)
+        if sections & {"geo", "everything"}:
+            geo.Bench(Corpus(ratings), calls, folder, targets).run()
+        if sections & {"reputation", "everything"}:
+            reputation.run(max(share, 0.05), calls, folder / "data", targets)
+        if "everything" in sections:
+            everything.run(folder, round(1_000_000 * share), targets)
+        if "ones" in sections:
+            geo.Bench(Corpus(ratings, all_ones=True), calls, folder / "ones", targets).run()
+        if "records" in sections:
+            records.run(max(ratings // 10, 50_000), calls, folder, targets)
     targets.print()
 
 

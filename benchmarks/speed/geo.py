@@ -68,6 +68,7 @@ class Bench:
                 self._pay_bonuses(ours.client)
 
     def _load(self) -> None:
+        self._folder.mkdir(exist_ok=True)
         file = self._folder / "corpus.csv"
         self._corpus.write(file)
         theirs = seconds(lambda: self._postgres.load(file))

@@ -20,7 +20,7 @@ from renown_app.serving import tune_interpreter
 from service_kit.processes import spawn
 from service_kit.server import serving
 
-QUIET: dict[str, Any] = {"refit_after": 0}
+QUIET: dict[str, Any] = {"refit_after": 0, "pay_on_schedule": False}
 """So that a refit runs when it is being timed, and not beside something else that is."""
 
 

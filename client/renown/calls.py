@@ -70,6 +70,14 @@ class Call(Generic[T]):
     """Whether it may run for minutes, and so gets the client's long deadline."""
 
 
+def method_of(request: Any) -> Any:
+    """The descriptor of the one method that takes messages with this descriptor."""
+    _, name, version = request.file.package.split(".")
+    contract = request.file.pool.FindFileByName(f"renown/{name}/{version}/{name}.proto")
+    services = contract.services_by_name.values()
+    return next(m for service in services for m in service.methods if m.input_type is request)
+
+
 def import_call(
     header: Message,
     rows: Iterable[T],

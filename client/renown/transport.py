@@ -11,7 +11,7 @@ import grpc
 from google.protobuf.message_factory import GetMessageClass
 
 from renown import errors
-from renown.calls import Call, Upload
+from renown.calls import Call, Upload, method_of
 from renown.connection import Connection
 
 P = ParamSpec("P")
@@ -88,14 +88,7 @@ class _Transport:
         request: Any = call.request.DESCRIPTOR
         if stub := self._stubs.get(request):
             return stub
-        _, name, version = request.file.package.split(".")
-        contract = request.file.pool.FindFileByName(f"renown/{name}/{version}/{name}.proto")
-        (method,) = (
-            method
-            for service in contract.services_by_name.values()
-            for method in service.methods
-            if method.input_type is request
-        )
+        method = method_of(request)
         path = f"/{method.containing_service.full_name}/{method.name}"
         parse = GetMessageClass(method.output_type).FromString
         with self._lock:

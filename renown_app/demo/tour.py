@@ -41,9 +41,9 @@ def _reputation(client: Client) -> Shown:
         {"plain_average": average, "predictions": predictions},
         "1. Reputation: one star rating cannot fit every job",
         "",
-        f"{len(feedback):,} scores for {samples.MARKET.workers} simulated workers were imported, "
-        "and a model was fitted.",
-        f"A marketplace would show {average:.1f} stars for {worker}, whatever the job. Renown says:",
+        f"A model was fitted to {len(feedback):,} scores of "
+        f"{samples.MARKET.workers} simulated workers.",
+        f"A marketplace would show {average:.1f} stars for {worker}, whatever the job:",
         "",
         Table(("category", "tasks there", "plain average", "predicted", "90% interval"), rows),
     )

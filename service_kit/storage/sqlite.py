@@ -28,6 +28,9 @@ _WRITING = """
 """
 
 
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
 @lru_cache(maxsize=1024)
 def _dialect(sql: str) -> str:
     return sql.replace("IN ?", "IN (SELECT value FROM json_each(?))")
@@ -105,7 +108,7 @@ class SqliteConnection(Connection):
     def _run(self, sql: str, parameters: Sequence[Any]) -> sqlite3.Cursor:
         if "IN ?" in sql:
             sql = _dialect(sql)
-            parameters = [json.dumps(p) if isinstance(p, list) else p for p in parameters]
+            parameters = [_json(p) if isinstance(p, list) else p for p in parameters]
         return self._db.execute(sql, parameters)
 
     def _explained(self, error: sqlite3.Error) -> Exception:
