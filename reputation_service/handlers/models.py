@@ -50,23 +50,19 @@ class ModelHandlers:
 
     def get_model(self, request: pb.GetModelRequest, caller: Caller) -> pb.GetModelResponse:
         checks.at_most("transfer_between", request.transfer_between, inputs.MAX_TRANSFER_CATEGORIES)
-        asked = list(
-            dict.fromkeys(each("transfer_between", request.transfer_between, inputs.category))
-        )
+        asked = dict.fromkeys(each("transfer_between", request.transfer_between, inputs.category))
         self._catalogue.catch_up()
         market = markets.get(self._database, inputs.market_name(request))
         number = request.version if request.HasField("version") else market.live_version
         version = models.get(self._database, market, number)
         model = self._catalogue.model(market, number)
         fitted = model.describe().categories
-        version = replace(
-            version, summary=replace(version.summary, settings=model.describe().settings)
-        )
+        with_equations = replace(version.summary, settings=model.describe().settings)
         page, token = paging.sliced(request, fitted)
-        paths = asked or [category.path for category in fitted[:_BUSIEST_CATEGORIES]]
+        paths = list(asked) or [category.path for category in fitted[:_BUSIEST_CATEGORIES]]
         matrix = model.transfer(paths).tolist() if paths else []
         return pb.GetModelResponse(
-            model=_model(market, version),
+            model=_model(market, replace(version, summary=with_equations)),
             categories=[
                 pb.Category(**asdict(replace(row, average=market.scale.from_unit(row.average))))
                 for row in page

@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -148,17 +148,18 @@ class States:
         behind = {name: old for name, old in stale.items() if old and old.rows >= least_rows}
         if not behind:
             return {}
-        workers = list(behind)
         after = min(entry.last_number for entry in behind.values())
-        read = histories.of_workers(self._reader, live.market, workers, after)
-        entries = {}
-        for key, span in read.spans().items():
-            old = behind[workers[key]]
+        read = histories.of_workers(self._reader, live.market, list(behind), after)
+        entries, spans = {}, read.spans()
+        for key, (worker, old) in enumerate(behind.items()):
+            span = spans.get(key, slice(0, 0))
             rows = span.start + np.flatnonzero(read.number[span] > old.last_number)
             new, numbers = read.table.take(rows), read.number[rows]
             is_correction = read.arrival[rows] != numbers
-            if len(new) and new.time_us[0] >= old.last_us and not is_correction.any():
-                entries[workers[key]] = _Entry(
+            if not len(new):  # They were read before the change was noticed.
+                entries[worker] = replace(old, is_behind=False)
+            elif new.time_us[0] >= old.last_us and not is_correction.any():
+                entries[worker] = _Entry(
                     live.model.extend(old.state, new),
                     live.epoch,
                     old.rows + len(new),

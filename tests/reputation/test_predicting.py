@@ -1,5 +1,6 @@
 import math
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -209,6 +210,22 @@ def test_a_write_during_a_read_is_not_hidden_by_the_cache(sqlite_rig, monkeypatc
 
     monkeypatch.setattr(histories, "of_workers", read_then_write)
     assert [reputation.predict_quality("ana", WEB).count for _ in range(2)] == [1, 2]
+
+
+def test_writes_and_reads_racing_on_one_worker_never_refold_or_miss_a_score(rig):
+    reputation = rig.reputation
+    reputation.record("ana", WEB, 0.5)
+    reputation.predict_quality("ana", WEB)
+
+    def write_then_read(_):
+        before = reputation.predict_quality("ana", WEB).count
+        reputation.record("ana", WEB, 0.5)
+        return reputation.predict_quality("ana", WEB).count > before
+
+    with ThreadPoolExecutor(6) as pool:
+        assert all(pool.map(write_then_read, range(90)))
+    assert reputation.predict_quality("ana", WEB).count == 91
+    assert metric(reputation, 'cache_lookups_total{result="miss"}') == 1
 
 
 def test_the_cache_keeps_to_its_bound(sqlite_rig):

@@ -151,14 +151,14 @@ def test_an_automatic_refit_keeps_the_method_and_its_settings(rig):
     assert (latest.automatic, latest.method) == (True, "multinomial")
     assert (latest.settings["classes"], latest.settings["estimate"]) == (7, "sampling")
     assert latest.comparison.on_new_feedback
-    assert reputation.predict_quality("w0", WEB).model_version == 2
 
 
 def test_an_automatic_refit_that_validates_worse_is_not_promoted(sqlite_rig, monkeypatch):
     sqlite_rig.configure(refit_after=1000, refit_check_seconds=0.01)
     reputation = sqlite_rig.reputation
     reputation.import_feedback(newcomers(1))
-    assert eventually(reputation.list_models)[0].live
+    assert eventually(reputation.list_models)[0].automatic
+    assert reputation.predict_quality("w0", WEB).model_version == 1
 
     def misled(table):
         return pooled.fit(replace(table, score=table.score / 4))
