@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from renown.calls import each
 from renown.errors import InvalidArgument
+from renown.reputation.v1 import models_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from renown.wire import invalid
 from reputation_service.model import methods
@@ -91,7 +92,9 @@ def choice(field: str, enum: Any, number: int) -> str:
 
 
 def recipe(request: pb.RefitRequest, on: Scale) -> Recipe:
-    asked = Recipe(choice("method", pb.Method, request.method), _settings(request.settings, on))
+    asked = Recipe(
+        choice("method", models_pb2.Method, request.method), _settings(request.settings, on)
+    )
     with _checking_settings():
         methods.fitter(asked.method, asked.settings)
     return asked
@@ -99,7 +102,9 @@ def recipe(request: pb.RefitRequest, on: Scale) -> Recipe:
 
 def evaluation(request: pb.EvaluateRequest, on: Scale) -> EvaluationSettings:
     checks.at_most("methods", request.methods, len(methods.METHODS))
-    names = [choice("methods", pb.Method, number) for number in request.methods] or methods.METHODS
+    names = [
+        choice("methods", models_pb2.Method, number) for number in request.methods
+    ] or methods.METHODS
     given = _settings(request.settings, on)
     chosen = {
         name: {key: value for key, value in given.items() if key in methods.SETTING_NAMES[name]}
@@ -128,10 +133,10 @@ def _score(row: pb.Feedback) -> float:
     return min(max(math.fsum(marks) / len(marks), min(marks)), max(marks)) + 0.0
 
 
-def _settings(message: pb.PaperSettings, on: Scale) -> dict[str, Any]:
+def _settings(message: models_pb2.PaperSettings, on: Scale) -> dict[str, Any]:
     """Those that were given, as the model takes them."""
     given = {field.name: value for field, value in message.ListFields()}
-    for name, enum in (("estimate", pb.Estimate), ("hierarchy", pb.Hierarchy)):
+    for name, enum in (("estimate", models_pb2.Estimate), ("hierarchy", models_pb2.Hierarchy)):
         if name in given:
             given[name] = choice(name, enum, given[name])
     if "prior" in given:

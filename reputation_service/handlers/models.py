@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 
 from renown.calls import each
-from renown.reputation.v1 import evaluation_pb2
+from renown.reputation.v1 import evaluation_pb2, models_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from reputation_service import evaluating
 from reputation_service.handlers import inputs
@@ -64,14 +64,16 @@ class ModelHandlers:
         return pb.GetModelResponse(
             model=_model(market, replace(version, summary=with_equations)),
             categories=[
-                pb.Category(**asdict(replace(row, average=market.scale.from_unit(row.average))))
+                models_pb2.Category(
+                    **asdict(replace(row, average=market.scale.from_unit(row.average)))
+                )
                 for row in page
             ],
             next_page_token=token,
-            transfer=pb.Transfer(
+            transfer=models_pb2.Transfer(
                 categories=paths,
                 rows=[
-                    pb.TransferRow(category=path, coefficients=row)
+                    models_pb2.TransferRow(category=path, coefficients=row)
                     for path, row in zip(paths, matrix, strict=True)
                 ],
             ),
@@ -84,16 +86,16 @@ class ModelHandlers:
             found = self._workers.run(evaluating.evaluate, store, market.name, settings)
         return pb.EvaluateResponse(evaluation=evaluation_pb2.Evaluation(**asdict(found)))
 
-    def _chosen(self, name: str, version: int) -> pb.Model:
+    def _chosen(self, name: str, version: int) -> models_pb2.Model:
         market = self._catalogue.live(name).market  # Loads the model, so that no prediction has to.
         return _model(market, models.get(self._database, market, version))
 
 
-def _model(market: Market, version: models.Version) -> pb.Model:
+def _model(market: Market, version: models.Version) -> models_pb2.Model:
     summary, settings = version.summary, dict(version.summary.settings)
     if "threshold" in settings:
         settings["threshold"] = round(market.scale.from_unit(settings["threshold"]), 12)
-    model = pb.Model(
+    model = models_pb2.Model(
         version=version.number,
         method=f"METHOD_{summary.recipe.method.upper()}",
         live=version.number == market.live_version,
@@ -108,7 +110,7 @@ def _model(market: Market, version: models.Version) -> pb.Model:
     model.settings.update(settings)
     if compared := summary.comparison:
         model.comparison.CopyFrom(
-            pb.Comparison(
+            models_pb2.Comparison(
                 previous_version=summary.previous_version,
                 current=_validation(compared.current),
                 previous=_validation(compared.previous),
@@ -118,5 +120,5 @@ def _model(market: Market, version: models.Version) -> pb.Model:
     return model
 
 
-def _validation(validation: Validation) -> pb.Validation:
-    return pb.Validation(**asdict(validation), improvement=validation.improvement)
+def _validation(validation: Validation) -> models_pb2.Validation:
+    return models_pb2.Validation(**asdict(validation), improvement=validation.improvement)

@@ -21,6 +21,7 @@ from renown.reputation.types import (
     Receipt,
     Worker,
 )
+from renown.reputation.v1 import models_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from renown.results import ImportReport, Page, page_of
 from renown.wire import build, decoder, or_new_id, several, timestamp
@@ -249,7 +250,7 @@ class Reputation(Monitored[Mode]):
             pb.RefitRequest,
             request_id=or_new_id(request_id),
             market=market,
-            method=choice("method", pb.Method, method),
+            method=choice("method", models_pb2.Method, method),
             settings=messages.paper_settings(settings),
         )
         return Call(request, part(Model, "model"), long=True)
@@ -313,7 +314,9 @@ class Reputation(Monitored[Mode]):
             market=market,
             split=choice("split", pb.Split, split),
             test_share=test_share,
-            methods=[choice("methods", pb.Method, name) for name in several("methods", methods)],
+            methods=[
+                choice("methods", models_pb2.Method, name) for name in several("methods", methods)
+            ],
             settings=messages.paper_settings(settings),
         )
         return Call(request, part(Evaluation, "evaluation"), long=True)

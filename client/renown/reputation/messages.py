@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from renown.reputation.types import Feedback, PaperSettings, Prediction
+from renown.reputation.v1 import models_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from renown.results import Page
 from renown.wire import build, decoder, invalid, timestamp
@@ -62,14 +63,14 @@ def scale(ends: Sequence[float] | None) -> pb.Scale | None:
     return build(pb.Scale, low=ends[0], high=ends[1])
 
 
-def paper_settings(settings: Mapping[str, Any]) -> pb.PaperSettings:
+def paper_settings(settings: Mapping[str, Any]) -> models_pb2.PaperSettings:
     for name in settings.keys() - PaperSettings.__annotations__:
         raise invalid("settings", name, f"among {', '.join(PaperSettings.__annotations__)}")
     choices = {
         name: choice(name, enum, settings.get(name))
-        for name, enum in (("estimate", pb.Estimate), ("hierarchy", pb.Hierarchy))
+        for name, enum in (("estimate", models_pb2.Estimate), ("hierarchy", models_pb2.Hierarchy))
     }
-    return build(pb.PaperSettings, **{**settings, **choices})
+    return build(models_pb2.PaperSettings, **{**settings, **choices})
 
 
 def choice(field: str, enum: Any, name: str | None) -> Any:

@@ -1,9 +1,10 @@
 import datetime
 
-from google.protobuf import struct_pb2 as _struct_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from renown.common.v1 import common_pb2 as _common_pb2
 from renown.reputation.v1 import evaluation_pb2 as _evaluation_pb2
+from renown.reputation.v1 import models_pb2 as _models_pb2
+from renown.reputation.v1 import predictions_pb2 as _predictions_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -20,39 +21,11 @@ class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     OUTCOME_CHANGED: _ClassVar[Outcome]
     OUTCOME_UNCHANGED: _ClassVar[Outcome]
 
-class Basis(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
-    __slots__ = ()
-    BASIS_UNSPECIFIED: _ClassVar[Basis]
-    BASIS_NO_HISTORY: _ClassVar[Basis]
-    BASIS_POSTERIOR_MEAN: _ClassVar[Basis]
-    BASIS_UNSEEN_CATEGORY: _ClassVar[Basis]
-    BASIS_OTHER_CATEGORIES: _ClassVar[Basis]
-    BASIS_SAME_CATEGORY: _ClassVar[Basis]
-
 class RankBy(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     RANK_BY_UNSPECIFIED: _ClassVar[RankBy]
     RANK_BY_QUALITY: _ClassVar[RankBy]
     RANK_BY_LOW: _ClassVar[RankBy]
-
-class Method(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
-    __slots__ = ()
-    METHOD_UNSPECIFIED: _ClassVar[Method]
-    METHOD_POOLED: _ClassVar[Method]
-    METHOD_BINOMIAL: _ClassVar[Method]
-    METHOD_MULTINOMIAL: _ClassVar[Method]
-
-class Estimate(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
-    __slots__ = ()
-    ESTIMATE_UNSPECIFIED: _ClassVar[Estimate]
-    ESTIMATE_POINT: _ClassVar[Estimate]
-    ESTIMATE_SAMPLING: _ClassVar[Estimate]
-
-class Hierarchy(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
-    __slots__ = ()
-    HIERARCHY_UNSPECIFIED: _ClassVar[Hierarchy]
-    HIERARCHY_AUTO: _ClassVar[Hierarchy]
-    HIERARCHY_FLAT: _ClassVar[Hierarchy]
 
 class Split(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -63,25 +36,9 @@ OUTCOME_UNSPECIFIED: Outcome
 OUTCOME_ADDED: Outcome
 OUTCOME_CHANGED: Outcome
 OUTCOME_UNCHANGED: Outcome
-BASIS_UNSPECIFIED: Basis
-BASIS_NO_HISTORY: Basis
-BASIS_POSTERIOR_MEAN: Basis
-BASIS_UNSEEN_CATEGORY: Basis
-BASIS_OTHER_CATEGORIES: Basis
-BASIS_SAME_CATEGORY: Basis
 RANK_BY_UNSPECIFIED: RankBy
 RANK_BY_QUALITY: RankBy
 RANK_BY_LOW: RankBy
-METHOD_UNSPECIFIED: Method
-METHOD_POOLED: Method
-METHOD_BINOMIAL: Method
-METHOD_MULTINOMIAL: Method
-ESTIMATE_UNSPECIFIED: Estimate
-ESTIMATE_POINT: Estimate
-ESTIMATE_SAMPLING: Estimate
-HIERARCHY_UNSPECIFIED: Hierarchy
-HIERARCHY_AUTO: Hierarchy
-HIERARCHY_FLAT: Hierarchy
 SPLIT_UNSPECIFIED: Split
 SPLIT_WORKER: Split
 SPLIT_TIME: Split
@@ -270,52 +227,6 @@ class EraseWorkerResponse(_message.Message):
     remaining_markets: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, deleted: _Optional[int] = ..., anonymised: _Optional[int] = ..., remaining_markets: _Optional[_Iterable[str]] = ...) -> None: ...
 
-class Prediction(_message.Message):
-    __slots__ = ("worker", "category", "quality", "low", "high", "basis", "count", "category_count", "model_version", "explanation")
-    WORKER_FIELD_NUMBER: _ClassVar[int]
-    CATEGORY_FIELD_NUMBER: _ClassVar[int]
-    QUALITY_FIELD_NUMBER: _ClassVar[int]
-    LOW_FIELD_NUMBER: _ClassVar[int]
-    HIGH_FIELD_NUMBER: _ClassVar[int]
-    BASIS_FIELD_NUMBER: _ClassVar[int]
-    COUNT_FIELD_NUMBER: _ClassVar[int]
-    CATEGORY_COUNT_FIELD_NUMBER: _ClassVar[int]
-    MODEL_VERSION_FIELD_NUMBER: _ClassVar[int]
-    EXPLANATION_FIELD_NUMBER: _ClassVar[int]
-    worker: str
-    category: str
-    quality: float
-    low: float
-    high: float
-    basis: Basis
-    count: int
-    category_count: int
-    model_version: int
-    explanation: Explanation
-    def __init__(self, worker: _Optional[str] = ..., category: _Optional[str] = ..., quality: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., basis: _Optional[_Union[Basis, str]] = ..., count: _Optional[int] = ..., category_count: _Optional[int] = ..., model_version: _Optional[int] = ..., explanation: _Optional[_Union[Explanation, _Mapping]] = ...) -> None: ...
-
-class Explanation(_message.Message):
-    __slots__ = ("baseline", "parts", "average")
-    BASELINE_FIELD_NUMBER: _ClassVar[int]
-    PARTS_FIELD_NUMBER: _ClassVar[int]
-    AVERAGE_FIELD_NUMBER: _ClassVar[int]
-    baseline: float
-    parts: _containers.RepeatedCompositeFieldContainer[Contribution]
-    average: float
-    def __init__(self, baseline: _Optional[float] = ..., parts: _Optional[_Iterable[_Union[Contribution, _Mapping]]] = ..., average: _Optional[float] = ...) -> None: ...
-
-class Contribution(_message.Message):
-    __slots__ = ("category", "effect", "count", "average")
-    CATEGORY_FIELD_NUMBER: _ClassVar[int]
-    EFFECT_FIELD_NUMBER: _ClassVar[int]
-    COUNT_FIELD_NUMBER: _ClassVar[int]
-    AVERAGE_FIELD_NUMBER: _ClassVar[int]
-    category: str
-    effect: float
-    count: int
-    average: float
-    def __init__(self, category: _Optional[str] = ..., effect: _Optional[float] = ..., count: _Optional[int] = ..., average: _Optional[float] = ...) -> None: ...
-
 class PredictQualityRequest(_message.Message):
     __slots__ = ("market", "worker", "category", "at", "explain")
     MARKET_FIELD_NUMBER: _ClassVar[int]
@@ -333,8 +244,8 @@ class PredictQualityRequest(_message.Message):
 class PredictQualityResponse(_message.Message):
     __slots__ = ("prediction",)
     PREDICTION_FIELD_NUMBER: _ClassVar[int]
-    prediction: Prediction
-    def __init__(self, prediction: _Optional[_Union[Prediction, _Mapping]] = ...) -> None: ...
+    prediction: _predictions_pb2.Prediction
+    def __init__(self, prediction: _Optional[_Union[_predictions_pb2.Prediction, _Mapping]] = ...) -> None: ...
 
 class Question(_message.Message):
     __slots__ = ("worker", "category", "at")
@@ -357,8 +268,8 @@ class BatchPredictQualityRequest(_message.Message):
 class BatchPredictQualityResponse(_message.Message):
     __slots__ = ("predictions",)
     PREDICTIONS_FIELD_NUMBER: _ClassVar[int]
-    predictions: _containers.RepeatedCompositeFieldContainer[Prediction]
-    def __init__(self, predictions: _Optional[_Iterable[_Union[Prediction, _Mapping]]] = ...) -> None: ...
+    predictions: _containers.RepeatedCompositeFieldContainer[_predictions_pb2.Prediction]
+    def __init__(self, predictions: _Optional[_Iterable[_Union[_predictions_pb2.Prediction, _Mapping]]] = ...) -> None: ...
 
 class RankWorkersRequest(_message.Message):
     __slots__ = ("market", "category", "workers", "by", "at")
@@ -377,8 +288,8 @@ class RankWorkersRequest(_message.Message):
 class RankWorkersResponse(_message.Message):
     __slots__ = ("predictions",)
     PREDICTIONS_FIELD_NUMBER: _ClassVar[int]
-    predictions: _containers.RepeatedCompositeFieldContainer[Prediction]
-    def __init__(self, predictions: _Optional[_Iterable[_Union[Prediction, _Mapping]]] = ...) -> None: ...
+    predictions: _containers.RepeatedCompositeFieldContainer[_predictions_pb2.Prediction]
+    def __init__(self, predictions: _Optional[_Iterable[_Union[_predictions_pb2.Prediction, _Mapping]]] = ...) -> None: ...
 
 class GetProfileRequest(_message.Message):
     __slots__ = ("market", "worker", "at", "limit", "page_token")
@@ -406,51 +317,9 @@ class GetProfileResponse(_message.Message):
     count: int
     average: float
     model_version: int
-    skills: _containers.RepeatedCompositeFieldContainer[Skill]
+    skills: _containers.RepeatedCompositeFieldContainer[_predictions_pb2.Skill]
     next_page_token: str
-    def __init__(self, worker: _Optional[str] = ..., count: _Optional[int] = ..., average: _Optional[float] = ..., model_version: _Optional[int] = ..., skills: _Optional[_Iterable[_Union[Skill, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
-
-class Skill(_message.Message):
-    __slots__ = ("category", "quality", "low", "high", "basis", "category_count", "average", "percentile")
-    CATEGORY_FIELD_NUMBER: _ClassVar[int]
-    QUALITY_FIELD_NUMBER: _ClassVar[int]
-    LOW_FIELD_NUMBER: _ClassVar[int]
-    HIGH_FIELD_NUMBER: _ClassVar[int]
-    BASIS_FIELD_NUMBER: _ClassVar[int]
-    CATEGORY_COUNT_FIELD_NUMBER: _ClassVar[int]
-    AVERAGE_FIELD_NUMBER: _ClassVar[int]
-    PERCENTILE_FIELD_NUMBER: _ClassVar[int]
-    category: str
-    quality: float
-    low: float
-    high: float
-    basis: Basis
-    category_count: int
-    average: float
-    percentile: float
-    def __init__(self, category: _Optional[str] = ..., quality: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., basis: _Optional[_Union[Basis, str]] = ..., category_count: _Optional[int] = ..., average: _Optional[float] = ..., percentile: _Optional[float] = ...) -> None: ...
-
-class PaperSettings(_message.Message):
-    __slots__ = ("estimate", "threshold", "classes", "min_history", "prior", "samples", "seed", "hierarchy", "clusters")
-    ESTIMATE_FIELD_NUMBER: _ClassVar[int]
-    THRESHOLD_FIELD_NUMBER: _ClassVar[int]
-    CLASSES_FIELD_NUMBER: _ClassVar[int]
-    MIN_HISTORY_FIELD_NUMBER: _ClassVar[int]
-    PRIOR_FIELD_NUMBER: _ClassVar[int]
-    SAMPLES_FIELD_NUMBER: _ClassVar[int]
-    SEED_FIELD_NUMBER: _ClassVar[int]
-    HIERARCHY_FIELD_NUMBER: _ClassVar[int]
-    CLUSTERS_FIELD_NUMBER: _ClassVar[int]
-    estimate: Estimate
-    threshold: float
-    classes: int
-    min_history: int
-    prior: _containers.RepeatedScalarFieldContainer[float]
-    samples: int
-    seed: int
-    hierarchy: Hierarchy
-    clusters: int
-    def __init__(self, estimate: _Optional[_Union[Estimate, str]] = ..., threshold: _Optional[float] = ..., classes: _Optional[int] = ..., min_history: _Optional[int] = ..., prior: _Optional[_Iterable[float]] = ..., samples: _Optional[int] = ..., seed: _Optional[int] = ..., hierarchy: _Optional[_Union[Hierarchy, str]] = ..., clusters: _Optional[int] = ...) -> None: ...
+    def __init__(self, worker: _Optional[str] = ..., count: _Optional[int] = ..., average: _Optional[float] = ..., model_version: _Optional[int] = ..., skills: _Optional[_Iterable[_Union[_predictions_pb2.Skill, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class RefitRequest(_message.Message):
     __slots__ = ("request_id", "market", "method", "settings")
@@ -460,67 +329,15 @@ class RefitRequest(_message.Message):
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     request_id: str
     market: str
-    method: Method
-    settings: PaperSettings
-    def __init__(self, request_id: _Optional[str] = ..., market: _Optional[str] = ..., method: _Optional[_Union[Method, str]] = ..., settings: _Optional[_Union[PaperSettings, _Mapping]] = ...) -> None: ...
+    method: _models_pb2.Method
+    settings: _models_pb2.PaperSettings
+    def __init__(self, request_id: _Optional[str] = ..., market: _Optional[str] = ..., method: _Optional[_Union[_models_pb2.Method, str]] = ..., settings: _Optional[_Union[_models_pb2.PaperSettings, _Mapping]] = ...) -> None: ...
 
 class RefitResponse(_message.Message):
     __slots__ = ("model",)
     MODEL_FIELD_NUMBER: _ClassVar[int]
-    model: Model
-    def __init__(self, model: _Optional[_Union[Model, _Mapping]] = ...) -> None: ...
-
-class Model(_message.Message):
-    __slots__ = ("version", "method", "live", "automatic", "promoted", "fitted_at", "feedback_count", "worker_count", "category_count", "settings", "validation", "comparison")
-    VERSION_FIELD_NUMBER: _ClassVar[int]
-    METHOD_FIELD_NUMBER: _ClassVar[int]
-    LIVE_FIELD_NUMBER: _ClassVar[int]
-    AUTOMATIC_FIELD_NUMBER: _ClassVar[int]
-    PROMOTED_FIELD_NUMBER: _ClassVar[int]
-    FITTED_AT_FIELD_NUMBER: _ClassVar[int]
-    FEEDBACK_COUNT_FIELD_NUMBER: _ClassVar[int]
-    WORKER_COUNT_FIELD_NUMBER: _ClassVar[int]
-    CATEGORY_COUNT_FIELD_NUMBER: _ClassVar[int]
-    SETTINGS_FIELD_NUMBER: _ClassVar[int]
-    VALIDATION_FIELD_NUMBER: _ClassVar[int]
-    COMPARISON_FIELD_NUMBER: _ClassVar[int]
-    version: int
-    method: Method
-    live: bool
-    automatic: bool
-    promoted: bool
-    fitted_at: _timestamp_pb2.Timestamp
-    feedback_count: int
-    worker_count: int
-    category_count: int
-    settings: _struct_pb2.Struct
-    validation: Validation
-    comparison: Comparison
-    def __init__(self, version: _Optional[int] = ..., method: _Optional[_Union[Method, str]] = ..., live: bool = ..., automatic: bool = ..., promoted: bool = ..., fitted_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., feedback_count: _Optional[int] = ..., worker_count: _Optional[int] = ..., category_count: _Optional[int] = ..., settings: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., validation: _Optional[_Union[Validation, _Mapping]] = ..., comparison: _Optional[_Union[Comparison, _Mapping]] = ...) -> None: ...
-
-class Validation(_message.Message):
-    __slots__ = ("rows", "squared_error", "average_squared_error", "improvement")
-    ROWS_FIELD_NUMBER: _ClassVar[int]
-    SQUARED_ERROR_FIELD_NUMBER: _ClassVar[int]
-    AVERAGE_SQUARED_ERROR_FIELD_NUMBER: _ClassVar[int]
-    IMPROVEMENT_FIELD_NUMBER: _ClassVar[int]
-    rows: int
-    squared_error: float
-    average_squared_error: float
-    improvement: float
-    def __init__(self, rows: _Optional[int] = ..., squared_error: _Optional[float] = ..., average_squared_error: _Optional[float] = ..., improvement: _Optional[float] = ...) -> None: ...
-
-class Comparison(_message.Message):
-    __slots__ = ("previous_version", "current", "previous", "on_new_feedback")
-    PREVIOUS_VERSION_FIELD_NUMBER: _ClassVar[int]
-    CURRENT_FIELD_NUMBER: _ClassVar[int]
-    PREVIOUS_FIELD_NUMBER: _ClassVar[int]
-    ON_NEW_FEEDBACK_FIELD_NUMBER: _ClassVar[int]
-    previous_version: int
-    current: Validation
-    previous: Validation
-    on_new_feedback: bool
-    def __init__(self, previous_version: _Optional[int] = ..., current: _Optional[_Union[Validation, _Mapping]] = ..., previous: _Optional[_Union[Validation, _Mapping]] = ..., on_new_feedback: bool = ...) -> None: ...
+    model: _models_pb2.Model
+    def __init__(self, model: _Optional[_Union[_models_pb2.Model, _Mapping]] = ...) -> None: ...
 
 class ListModelsRequest(_message.Message):
     __slots__ = ("market", "limit", "page_token")
@@ -536,9 +353,9 @@ class ListModelsResponse(_message.Message):
     __slots__ = ("models", "next_page_token")
     MODELS_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
-    models: _containers.RepeatedCompositeFieldContainer[Model]
+    models: _containers.RepeatedCompositeFieldContainer[_models_pb2.Model]
     next_page_token: str
-    def __init__(self, models: _Optional[_Iterable[_Union[Model, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, models: _Optional[_Iterable[_Union[_models_pb2.Model, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class GetModelRequest(_message.Message):
     __slots__ = ("market", "version", "transfer_between", "limit", "page_token")
@@ -560,39 +377,11 @@ class GetModelResponse(_message.Message):
     CATEGORIES_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     TRANSFER_FIELD_NUMBER: _ClassVar[int]
-    model: Model
-    categories: _containers.RepeatedCompositeFieldContainer[Category]
+    model: _models_pb2.Model
+    categories: _containers.RepeatedCompositeFieldContainer[_models_pb2.Category]
     next_page_token: str
-    transfer: Transfer
-    def __init__(self, model: _Optional[_Union[Model, _Mapping]] = ..., categories: _Optional[_Iterable[_Union[Category, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., transfer: _Optional[_Union[Transfer, _Mapping]] = ...) -> None: ...
-
-class Category(_message.Message):
-    __slots__ = ("path", "group", "count", "average")
-    PATH_FIELD_NUMBER: _ClassVar[int]
-    GROUP_FIELD_NUMBER: _ClassVar[int]
-    COUNT_FIELD_NUMBER: _ClassVar[int]
-    AVERAGE_FIELD_NUMBER: _ClassVar[int]
-    path: str
-    group: str
-    count: int
-    average: float
-    def __init__(self, path: _Optional[str] = ..., group: _Optional[str] = ..., count: _Optional[int] = ..., average: _Optional[float] = ...) -> None: ...
-
-class Transfer(_message.Message):
-    __slots__ = ("categories", "rows")
-    CATEGORIES_FIELD_NUMBER: _ClassVar[int]
-    ROWS_FIELD_NUMBER: _ClassVar[int]
-    categories: _containers.RepeatedScalarFieldContainer[str]
-    rows: _containers.RepeatedCompositeFieldContainer[TransferRow]
-    def __init__(self, categories: _Optional[_Iterable[str]] = ..., rows: _Optional[_Iterable[_Union[TransferRow, _Mapping]]] = ...) -> None: ...
-
-class TransferRow(_message.Message):
-    __slots__ = ("category", "coefficients")
-    CATEGORY_FIELD_NUMBER: _ClassVar[int]
-    COEFFICIENTS_FIELD_NUMBER: _ClassVar[int]
-    category: str
-    coefficients: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, category: _Optional[str] = ..., coefficients: _Optional[_Iterable[float]] = ...) -> None: ...
+    transfer: _models_pb2.Transfer
+    def __init__(self, model: _Optional[_Union[_models_pb2.Model, _Mapping]] = ..., categories: _Optional[_Iterable[_Union[_models_pb2.Category, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., transfer: _Optional[_Union[_models_pb2.Transfer, _Mapping]] = ...) -> None: ...
 
 class RollBackRequest(_message.Message):
     __slots__ = ("request_id", "market", "version")
@@ -607,8 +396,8 @@ class RollBackRequest(_message.Message):
 class RollBackResponse(_message.Message):
     __slots__ = ("model",)
     MODEL_FIELD_NUMBER: _ClassVar[int]
-    model: Model
-    def __init__(self, model: _Optional[_Union[Model, _Mapping]] = ...) -> None: ...
+    model: _models_pb2.Model
+    def __init__(self, model: _Optional[_Union[_models_pb2.Model, _Mapping]] = ...) -> None: ...
 
 class EvaluateRequest(_message.Message):
     __slots__ = ("market", "split", "test_share", "methods", "settings")
@@ -620,9 +409,9 @@ class EvaluateRequest(_message.Message):
     market: str
     split: Split
     test_share: float
-    methods: _containers.RepeatedScalarFieldContainer[Method]
-    settings: PaperSettings
-    def __init__(self, market: _Optional[str] = ..., split: _Optional[_Union[Split, str]] = ..., test_share: _Optional[float] = ..., methods: _Optional[_Iterable[_Union[Method, str]]] = ..., settings: _Optional[_Union[PaperSettings, _Mapping]] = ...) -> None: ...
+    methods: _containers.RepeatedScalarFieldContainer[_models_pb2.Method]
+    settings: _models_pb2.PaperSettings
+    def __init__(self, market: _Optional[str] = ..., split: _Optional[_Union[Split, str]] = ..., test_share: _Optional[float] = ..., methods: _Optional[_Iterable[_Union[_models_pb2.Method, str]]] = ..., settings: _Optional[_Union[_models_pb2.PaperSettings, _Mapping]] = ...) -> None: ...
 
 class EvaluateResponse(_message.Message):
     __slots__ = ("evaluation",)
