@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from renown.errors import InvalidArgument, RenownError
+from renown.reputation.v1 import feedback_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from reputation_service.handlers import inputs
 from reputation_service.predicting.catalogue import Catalogue
@@ -119,7 +120,9 @@ class FeedbackHandlers:
         (after,), limit = paging.cursor_of(request, str) or ("",), paging.limit_of(request)
         found = listing.workers(self._database, self._market_id(request), prefix, after, limit + 1)
         page, token = paging.cut(request, found, lambda last: last[:1])
-        workers = [pb.Worker(name=name, count=count, average=mean) for name, count, mean in page]
+        workers = [
+            feedback_pb2.Worker(name=name, count=count, average=mean) for name, count, mean in page
+        ]
         return pb.ListWorkersResponse(workers=workers, next_page_token=token)
 
     def erase_worker(
@@ -142,7 +145,7 @@ class FeedbackHandlers:
         return markets.get(self._database, inputs.market_name(request)).id
 
 
-def _imported(row: pb.Feedback, name: str, scale: Scale, categories: set[str]) -> Checked:
+def _imported(row: feedback_pb2.Feedback, name: str, scale: Scale, categories: set[str]) -> Checked:
     row_id, feedback = inputs.submission(row)
     inputs.check_on_scale(row, name, scale)
     if feedback.category not in categories:
@@ -152,9 +155,11 @@ def _imported(row: pb.Feedback, name: str, scale: Scale, categories: set[str]) -
     return Checked(row_id, feedback, recognisable=feedback.time_us is not None)
 
 
-def _receipts(submissions: Sequence[Submission], outcome: Outcome) -> Iterator[pb.Receipt]:
+def _receipts(
+    submissions: Sequence[Submission], outcome: Outcome
+) -> Iterator[feedback_pb2.Receipt]:
     for submission, effect, serial in zip(submissions, outcome[::2], outcome[1::2], strict=True):
-        yield pb.Receipt(
+        yield feedback_pb2.Receipt(
             id=submission.id or assigned_id(submission.key(serial)),
             outcome=f"OUTCOME_{recording.Effect(effect).name}",
         )
@@ -164,9 +169,9 @@ def _feedback_cursor(request: Any) -> paging.Cursor | None:
     return paging.cursor_of(request, int, int, int)
 
 
-def _feedback(row: Stored) -> pb.Feedback:
+def _feedback(row: Stored) -> feedback_pb2.Feedback:
     worker, category, score, time_us, rater, weight, given_id = row.feedback
-    return pb.Feedback(
+    return feedback_pb2.Feedback(
         worker=worker,
         category=category,
         score=score,

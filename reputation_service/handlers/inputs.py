@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from renown.calls import each
 from renown.errors import InvalidArgument
-from renown.reputation.v1 import models_pb2
+from renown.reputation.v1 import feedback_pb2, models_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from renown.wire import invalid
 from reputation_service.model import methods
@@ -48,7 +48,7 @@ def batch(field: str, items: Sequence[Any], check: Callable[[Any], T]) -> list[T
     return list(each(field, items, check))
 
 
-def submission(row: pb.Feedback) -> Submission:
+def submission(row: feedback_pb2.Feedback) -> Submission:
     """All but its scale, which only the market can tell."""
     row_id = checks.optional_name("id", row.id)
     feedback = Feedback(
@@ -63,7 +63,7 @@ def submission(row: pb.Feedback) -> Submission:
     return Submission(row_id, feedback)
 
 
-def check_on_scale(row: pb.Feedback, name: str, on: Scale) -> None:
+def check_on_scale(row: feedback_pb2.Feedback, name: str, on: Scale) -> None:
     for score in row.sub_scores or (row.score,):
         if not on.low <= score <= on.high:
             field = "sub_scores" if row.sub_scores else "score"
@@ -75,7 +75,7 @@ def check_on_scale(row: pb.Feedback, name: str, on: Scale) -> None:
             )
 
 
-def scale(message: pb.Scale) -> Scale:
+def scale(message: feedback_pb2.Scale) -> Scale:
     low, high = (checks.number(message, end, -MAX_SCORE, MAX_SCORE) for end in ("low", "high"))
     if high - low < MIN_SCALE_SPAN:
         raise invalid("high", high, f"at least {MIN_SCALE_SPAN} above low, which is {low:g}")
@@ -120,7 +120,7 @@ def evaluation(request: pb.EvaluateRequest, on: Scale) -> EvaluationSettings:
         return EvaluationSettings(split=split, methods=chosen, **share)
 
 
-def _score(row: pb.Feedback) -> float:
+def _score(row: feedback_pb2.Feedback) -> float:
     if not row.sub_scores:
         return checks.number(row, "score", -MAX_SCORE, MAX_SCORE)
     if row.HasField("score"):

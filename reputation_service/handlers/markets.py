@@ -1,5 +1,6 @@
 """The RPCs that declare and list markets."""
 
+from renown.reputation.v1 import feedback_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from reputation_service.handlers import inputs
 from reputation_service.store import markets
@@ -34,8 +35,8 @@ class MarketHandlers:
         return pb.ListMarketsResponse(markets=map(_market, page), next_page_token=token)
 
 
-def _market(market: markets.Market) -> pb.Market:
-    return pb.Market(
+def _market(market: markets.Market) -> feedback_pb2.Market:
+    return feedback_pb2.Market(
         name=market.name,
         low=market.scale.low,
         high=market.scale.high,

@@ -6,7 +6,6 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from renown.reputation.v1 import predictions_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from reputation_service.handlers import inputs
 from reputation_service.model.interface import Explanation, Predictions
@@ -28,7 +27,7 @@ class PredictionHandlers:
         worker, category, at_us = _question(request)
         live, state, time_us = self._one_worker(request, worker, at_us)
         predicted = live.model.predict([state], [category], [time_us])
-        (prediction,) = _messages(predictions_pb2.Prediction, live, [worker], [category], predicted)
+        (prediction,) = _messages(pb.Prediction, live, [worker], [category], predicted)
         if request.explain:
             explained = live.model.explain(state, category, time_us)
             prediction.explanation.CopyFrom(_explanation(explained, live.market.scale))
@@ -68,7 +67,7 @@ class PredictionHandlers:
         predicted = model.predict([state] * len(paths), paths, [time_us] * len(paths))
         percentiles = model.percentiles(paths, predicted.quality).tolist()
         skills = [
-            predictions_pb2.Skill(
+            pb.Skill(
                 category=path,
                 quality=quality,
                 low=low,
@@ -128,12 +127,12 @@ def _rows(predicted: Predictions, scale: Scale) -> Iterator[tuple[Any, ...]]:
 
 
 def _messages(
-    make: Callable[..., predictions_pb2.Prediction],
+    make: Callable[..., pb.Prediction],
     live: LiveMarket,
     workers: Sequence[str],
     categories: Sequence[str],
     predicted: Predictions,
-) -> list[predictions_pb2.Prediction]:
+) -> list[pb.Prediction]:
     """`make` can be a repeated field's `add`, which spares a long answer being copied."""
     version = live.market.live_version
     return [
@@ -154,9 +153,9 @@ def _messages(
     ]
 
 
-def _explanation(explained: Explanation, scale: Scale) -> predictions_pb2.Explanation:
+def _explanation(explained: Explanation, scale: Scale) -> pb.Explanation:
     parts = [
-        predictions_pb2.Contribution(
+        pb.Contribution(
             category=part.category,
             effect=part.effect * scale.span,
             count=part.count,
@@ -165,9 +164,7 @@ def _explanation(explained: Explanation, scale: Scale) -> predictions_pb2.Explan
         for part in explained.parts
     ]
     baseline = scale.from_unit(explained.baseline)
-    return predictions_pb2.Explanation(
-        baseline=baseline, parts=parts, average=_average(explained, scale)
-    )
+    return pb.Explanation(baseline=baseline, parts=parts, average=_average(explained, scale))
 
 
 def _average(explained: Explanation, scale: Scale) -> float | None:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from renown.reputation.types import Feedback, PaperSettings, Prediction
-from renown.reputation.v1 import models_pb2
+from renown.reputation.v1 import feedback_pb2, models_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from renown.results import Page
 from renown.wire import build, decoder, invalid, timestamp
@@ -16,12 +16,12 @@ Question = tuple[str, str] | tuple[str, str, datetime | None]
 """A worker, a category and perhaps a moment."""
 
 
-def feedback(row: Feedback) -> pb.Feedback:
+def feedback(row: Feedback) -> feedback_pb2.Feedback:
     if not isinstance(row, Feedback):
         raise invalid("feedback", row, "a Feedback")
     has_parts = isinstance(row.score, list | tuple)
     return build(
-        pb.Feedback,
+        feedback_pb2.Feedback,
         worker=row.worker,
         category=row.category,
         score=None if has_parts else row.score,
@@ -55,12 +55,12 @@ def predictions(reply: pb.BatchPredictQualityResponse | pb.RankWorkersResponse) 
     return list(map(decoder(Prediction), reply.predictions))
 
 
-def scale(ends: Sequence[float] | None) -> pb.Scale | None:
+def scale(ends: Sequence[float] | None) -> feedback_pb2.Scale | None:
     if ends is None:
         return None
     if not isinstance(ends, tuple | list) or len(ends) != 2:
         raise invalid("scale", ends, "(low, high)")
-    return build(pb.Scale, low=ends[0], high=ends[1])
+    return build(feedback_pb2.Scale, low=ends[0], high=ends[1])
 
 
 def paper_settings(settings: Mapping[str, Any]) -> models_pb2.PaperSettings:

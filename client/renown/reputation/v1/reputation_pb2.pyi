@@ -3,8 +3,8 @@ import datetime
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from renown.common.v1 import common_pb2 as _common_pb2
 from renown.reputation.v1 import evaluation_pb2 as _evaluation_pb2
+from renown.reputation.v1 import feedback_pb2 as _feedback_pb2
 from renown.reputation.v1 import models_pb2 as _models_pb2
-from renown.reputation.v1 import predictions_pb2 as _predictions_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -14,12 +14,14 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
-class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+class Basis(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
-    OUTCOME_UNSPECIFIED: _ClassVar[Outcome]
-    OUTCOME_ADDED: _ClassVar[Outcome]
-    OUTCOME_CHANGED: _ClassVar[Outcome]
-    OUTCOME_UNCHANGED: _ClassVar[Outcome]
+    BASIS_UNSPECIFIED: _ClassVar[Basis]
+    BASIS_NO_HISTORY: _ClassVar[Basis]
+    BASIS_POSTERIOR_MEAN: _ClassVar[Basis]
+    BASIS_UNSEEN_CATEGORY: _ClassVar[Basis]
+    BASIS_OTHER_CATEGORIES: _ClassVar[Basis]
+    BASIS_SAME_CATEGORY: _ClassVar[Basis]
 
 class RankBy(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -32,46 +34,18 @@ class Split(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     SPLIT_UNSPECIFIED: _ClassVar[Split]
     SPLIT_WORKER: _ClassVar[Split]
     SPLIT_TIME: _ClassVar[Split]
-OUTCOME_UNSPECIFIED: Outcome
-OUTCOME_ADDED: Outcome
-OUTCOME_CHANGED: Outcome
-OUTCOME_UNCHANGED: Outcome
+BASIS_UNSPECIFIED: Basis
+BASIS_NO_HISTORY: Basis
+BASIS_POSTERIOR_MEAN: Basis
+BASIS_UNSEEN_CATEGORY: Basis
+BASIS_OTHER_CATEGORIES: Basis
+BASIS_SAME_CATEGORY: Basis
 RANK_BY_UNSPECIFIED: RankBy
 RANK_BY_QUALITY: RankBy
 RANK_BY_LOW: RankBy
 SPLIT_UNSPECIFIED: Split
 SPLIT_WORKER: Split
 SPLIT_TIME: Split
-
-class Feedback(_message.Message):
-    __slots__ = ("worker", "category", "score", "sub_scores", "at", "id", "rater", "weight", "line")
-    WORKER_FIELD_NUMBER: _ClassVar[int]
-    CATEGORY_FIELD_NUMBER: _ClassVar[int]
-    SCORE_FIELD_NUMBER: _ClassVar[int]
-    SUB_SCORES_FIELD_NUMBER: _ClassVar[int]
-    AT_FIELD_NUMBER: _ClassVar[int]
-    ID_FIELD_NUMBER: _ClassVar[int]
-    RATER_FIELD_NUMBER: _ClassVar[int]
-    WEIGHT_FIELD_NUMBER: _ClassVar[int]
-    LINE_FIELD_NUMBER: _ClassVar[int]
-    worker: str
-    category: str
-    score: float
-    sub_scores: _containers.RepeatedScalarFieldContainer[float]
-    at: _timestamp_pb2.Timestamp
-    id: str
-    rater: str
-    weight: float
-    line: int
-    def __init__(self, worker: _Optional[str] = ..., category: _Optional[str] = ..., score: _Optional[float] = ..., sub_scores: _Optional[_Iterable[float]] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., id: _Optional[str] = ..., rater: _Optional[str] = ..., weight: _Optional[float] = ..., line: _Optional[int] = ...) -> None: ...
-
-class Receipt(_message.Message):
-    __slots__ = ("id", "outcome")
-    ID_FIELD_NUMBER: _ClassVar[int]
-    OUTCOME_FIELD_NUMBER: _ClassVar[int]
-    id: str
-    outcome: Outcome
-    def __init__(self, id: _Optional[str] = ..., outcome: _Optional[_Union[Outcome, str]] = ...) -> None: ...
 
 class RecordFeedbackRequest(_message.Message):
     __slots__ = ("request_id", "market", "feedback")
@@ -80,14 +54,14 @@ class RecordFeedbackRequest(_message.Message):
     FEEDBACK_FIELD_NUMBER: _ClassVar[int]
     request_id: str
     market: str
-    feedback: Feedback
-    def __init__(self, request_id: _Optional[str] = ..., market: _Optional[str] = ..., feedback: _Optional[_Union[Feedback, _Mapping]] = ...) -> None: ...
+    feedback: _feedback_pb2.Feedback
+    def __init__(self, request_id: _Optional[str] = ..., market: _Optional[str] = ..., feedback: _Optional[_Union[_feedback_pb2.Feedback, _Mapping]] = ...) -> None: ...
 
 class RecordFeedbackResponse(_message.Message):
     __slots__ = ("receipt",)
     RECEIPT_FIELD_NUMBER: _ClassVar[int]
-    receipt: Receipt
-    def __init__(self, receipt: _Optional[_Union[Receipt, _Mapping]] = ...) -> None: ...
+    receipt: _feedback_pb2.Receipt
+    def __init__(self, receipt: _Optional[_Union[_feedback_pb2.Receipt, _Mapping]] = ...) -> None: ...
 
 class BatchRecordFeedbackRequest(_message.Message):
     __slots__ = ("request_id", "market", "feedback")
@@ -96,14 +70,14 @@ class BatchRecordFeedbackRequest(_message.Message):
     FEEDBACK_FIELD_NUMBER: _ClassVar[int]
     request_id: str
     market: str
-    feedback: _containers.RepeatedCompositeFieldContainer[Feedback]
-    def __init__(self, request_id: _Optional[str] = ..., market: _Optional[str] = ..., feedback: _Optional[_Iterable[_Union[Feedback, _Mapping]]] = ...) -> None: ...
+    feedback: _containers.RepeatedCompositeFieldContainer[_feedback_pb2.Feedback]
+    def __init__(self, request_id: _Optional[str] = ..., market: _Optional[str] = ..., feedback: _Optional[_Iterable[_Union[_feedback_pb2.Feedback, _Mapping]]] = ...) -> None: ...
 
 class BatchRecordFeedbackResponse(_message.Message):
     __slots__ = ("receipts",)
     RECEIPTS_FIELD_NUMBER: _ClassVar[int]
-    receipts: _containers.RepeatedCompositeFieldContainer[Receipt]
-    def __init__(self, receipts: _Optional[_Iterable[_Union[Receipt, _Mapping]]] = ...) -> None: ...
+    receipts: _containers.RepeatedCompositeFieldContainer[_feedback_pb2.Receipt]
+    def __init__(self, receipts: _Optional[_Iterable[_Union[_feedback_pb2.Receipt, _Mapping]]] = ...) -> None: ...
 
 class ImportFeedbackRequest(_message.Message):
     __slots__ = ("rows", "commit", "market", "scale")
@@ -111,11 +85,11 @@ class ImportFeedbackRequest(_message.Message):
     COMMIT_FIELD_NUMBER: _ClassVar[int]
     MARKET_FIELD_NUMBER: _ClassVar[int]
     SCALE_FIELD_NUMBER: _ClassVar[int]
-    rows: _containers.RepeatedCompositeFieldContainer[Feedback]
+    rows: _containers.RepeatedCompositeFieldContainer[_feedback_pb2.Feedback]
     commit: _common_pb2.ImportCommit
     market: str
-    scale: Scale
-    def __init__(self, rows: _Optional[_Iterable[_Union[Feedback, _Mapping]]] = ..., commit: _Optional[_Union[_common_pb2.ImportCommit, _Mapping]] = ..., market: _Optional[str] = ..., scale: _Optional[_Union[Scale, _Mapping]] = ...) -> None: ...
+    scale: _feedback_pb2.Scale
+    def __init__(self, rows: _Optional[_Iterable[_Union[_feedback_pb2.Feedback, _Mapping]]] = ..., commit: _Optional[_Union[_common_pb2.ImportCommit, _Mapping]] = ..., market: _Optional[str] = ..., scale: _Optional[_Union[_feedback_pb2.Scale, _Mapping]] = ...) -> None: ...
 
 class ImportFeedbackResponse(_message.Message):
     __slots__ = ("report",)
@@ -153,9 +127,9 @@ class ListFeedbackResponse(_message.Message):
     __slots__ = ("feedback", "next_page_token")
     FEEDBACK_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
-    feedback: _containers.RepeatedCompositeFieldContainer[Feedback]
+    feedback: _containers.RepeatedCompositeFieldContainer[_feedback_pb2.Feedback]
     next_page_token: str
-    def __init__(self, feedback: _Optional[_Iterable[_Union[Feedback, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, feedback: _Optional[_Iterable[_Union[_feedback_pb2.Feedback, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class ExportFeedbackRequest(_message.Message):
     __slots__ = ("market", "limit", "page_token")
@@ -171,9 +145,9 @@ class ExportFeedbackResponse(_message.Message):
     __slots__ = ("feedback", "next_page_token")
     FEEDBACK_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
-    feedback: _containers.RepeatedCompositeFieldContainer[Feedback]
+    feedback: _containers.RepeatedCompositeFieldContainer[_feedback_pb2.Feedback]
     next_page_token: str
-    def __init__(self, feedback: _Optional[_Iterable[_Union[Feedback, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, feedback: _Optional[_Iterable[_Union[_feedback_pb2.Feedback, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class ListWorkersRequest(_message.Message):
     __slots__ = ("market", "prefix", "limit", "page_token")
@@ -191,19 +165,9 @@ class ListWorkersResponse(_message.Message):
     __slots__ = ("workers", "next_page_token")
     WORKERS_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
-    workers: _containers.RepeatedCompositeFieldContainer[Worker]
+    workers: _containers.RepeatedCompositeFieldContainer[_feedback_pb2.Worker]
     next_page_token: str
-    def __init__(self, workers: _Optional[_Iterable[_Union[Worker, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
-
-class Worker(_message.Message):
-    __slots__ = ("name", "count", "average")
-    NAME_FIELD_NUMBER: _ClassVar[int]
-    COUNT_FIELD_NUMBER: _ClassVar[int]
-    AVERAGE_FIELD_NUMBER: _ClassVar[int]
-    name: str
-    count: int
-    average: float
-    def __init__(self, name: _Optional[str] = ..., count: _Optional[int] = ..., average: _Optional[float] = ...) -> None: ...
+    def __init__(self, workers: _Optional[_Iterable[_Union[_feedback_pb2.Worker, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class EraseWorkerRequest(_message.Message):
     __slots__ = ("request_id", "market", "worker", "all_markets")
@@ -227,6 +191,52 @@ class EraseWorkerResponse(_message.Message):
     remaining_markets: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, deleted: _Optional[int] = ..., anonymised: _Optional[int] = ..., remaining_markets: _Optional[_Iterable[str]] = ...) -> None: ...
 
+class Prediction(_message.Message):
+    __slots__ = ("worker", "category", "quality", "low", "high", "basis", "count", "category_count", "model_version", "explanation")
+    WORKER_FIELD_NUMBER: _ClassVar[int]
+    CATEGORY_FIELD_NUMBER: _ClassVar[int]
+    QUALITY_FIELD_NUMBER: _ClassVar[int]
+    LOW_FIELD_NUMBER: _ClassVar[int]
+    HIGH_FIELD_NUMBER: _ClassVar[int]
+    BASIS_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    CATEGORY_COUNT_FIELD_NUMBER: _ClassVar[int]
+    MODEL_VERSION_FIELD_NUMBER: _ClassVar[int]
+    EXPLANATION_FIELD_NUMBER: _ClassVar[int]
+    worker: str
+    category: str
+    quality: float
+    low: float
+    high: float
+    basis: Basis
+    count: int
+    category_count: int
+    model_version: int
+    explanation: Explanation
+    def __init__(self, worker: _Optional[str] = ..., category: _Optional[str] = ..., quality: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., basis: _Optional[_Union[Basis, str]] = ..., count: _Optional[int] = ..., category_count: _Optional[int] = ..., model_version: _Optional[int] = ..., explanation: _Optional[_Union[Explanation, _Mapping]] = ...) -> None: ...
+
+class Explanation(_message.Message):
+    __slots__ = ("baseline", "parts", "average")
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    AVERAGE_FIELD_NUMBER: _ClassVar[int]
+    baseline: float
+    parts: _containers.RepeatedCompositeFieldContainer[Contribution]
+    average: float
+    def __init__(self, baseline: _Optional[float] = ..., parts: _Optional[_Iterable[_Union[Contribution, _Mapping]]] = ..., average: _Optional[float] = ...) -> None: ...
+
+class Contribution(_message.Message):
+    __slots__ = ("category", "effect", "count", "average")
+    CATEGORY_FIELD_NUMBER: _ClassVar[int]
+    EFFECT_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    AVERAGE_FIELD_NUMBER: _ClassVar[int]
+    category: str
+    effect: float
+    count: int
+    average: float
+    def __init__(self, category: _Optional[str] = ..., effect: _Optional[float] = ..., count: _Optional[int] = ..., average: _Optional[float] = ...) -> None: ...
+
 class PredictQualityRequest(_message.Message):
     __slots__ = ("market", "worker", "category", "at", "explain")
     MARKET_FIELD_NUMBER: _ClassVar[int]
@@ -244,8 +254,8 @@ class PredictQualityRequest(_message.Message):
 class PredictQualityResponse(_message.Message):
     __slots__ = ("prediction",)
     PREDICTION_FIELD_NUMBER: _ClassVar[int]
-    prediction: _predictions_pb2.Prediction
-    def __init__(self, prediction: _Optional[_Union[_predictions_pb2.Prediction, _Mapping]] = ...) -> None: ...
+    prediction: Prediction
+    def __init__(self, prediction: _Optional[_Union[Prediction, _Mapping]] = ...) -> None: ...
 
 class Question(_message.Message):
     __slots__ = ("worker", "category", "at")
@@ -268,8 +278,8 @@ class BatchPredictQualityRequest(_message.Message):
 class BatchPredictQualityResponse(_message.Message):
     __slots__ = ("predictions",)
     PREDICTIONS_FIELD_NUMBER: _ClassVar[int]
-    predictions: _containers.RepeatedCompositeFieldContainer[_predictions_pb2.Prediction]
-    def __init__(self, predictions: _Optional[_Iterable[_Union[_predictions_pb2.Prediction, _Mapping]]] = ...) -> None: ...
+    predictions: _containers.RepeatedCompositeFieldContainer[Prediction]
+    def __init__(self, predictions: _Optional[_Iterable[_Union[Prediction, _Mapping]]] = ...) -> None: ...
 
 class RankWorkersRequest(_message.Message):
     __slots__ = ("market", "category", "workers", "by", "at")
@@ -288,8 +298,8 @@ class RankWorkersRequest(_message.Message):
 class RankWorkersResponse(_message.Message):
     __slots__ = ("predictions",)
     PREDICTIONS_FIELD_NUMBER: _ClassVar[int]
-    predictions: _containers.RepeatedCompositeFieldContainer[_predictions_pb2.Prediction]
-    def __init__(self, predictions: _Optional[_Iterable[_Union[_predictions_pb2.Prediction, _Mapping]]] = ...) -> None: ...
+    predictions: _containers.RepeatedCompositeFieldContainer[Prediction]
+    def __init__(self, predictions: _Optional[_Iterable[_Union[Prediction, _Mapping]]] = ...) -> None: ...
 
 class GetProfileRequest(_message.Message):
     __slots__ = ("market", "worker", "at", "limit", "page_token")
@@ -317,9 +327,29 @@ class GetProfileResponse(_message.Message):
     count: int
     average: float
     model_version: int
-    skills: _containers.RepeatedCompositeFieldContainer[_predictions_pb2.Skill]
+    skills: _containers.RepeatedCompositeFieldContainer[Skill]
     next_page_token: str
-    def __init__(self, worker: _Optional[str] = ..., count: _Optional[int] = ..., average: _Optional[float] = ..., model_version: _Optional[int] = ..., skills: _Optional[_Iterable[_Union[_predictions_pb2.Skill, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, worker: _Optional[str] = ..., count: _Optional[int] = ..., average: _Optional[float] = ..., model_version: _Optional[int] = ..., skills: _Optional[_Iterable[_Union[Skill, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class Skill(_message.Message):
+    __slots__ = ("category", "quality", "low", "high", "basis", "category_count", "average", "percentile")
+    CATEGORY_FIELD_NUMBER: _ClassVar[int]
+    QUALITY_FIELD_NUMBER: _ClassVar[int]
+    LOW_FIELD_NUMBER: _ClassVar[int]
+    HIGH_FIELD_NUMBER: _ClassVar[int]
+    BASIS_FIELD_NUMBER: _ClassVar[int]
+    CATEGORY_COUNT_FIELD_NUMBER: _ClassVar[int]
+    AVERAGE_FIELD_NUMBER: _ClassVar[int]
+    PERCENTILE_FIELD_NUMBER: _ClassVar[int]
+    category: str
+    quality: float
+    low: float
+    high: float
+    basis: Basis
+    category_count: int
+    average: float
+    percentile: float
+    def __init__(self, category: _Optional[str] = ..., quality: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., basis: _Optional[_Union[Basis, str]] = ..., category_count: _Optional[int] = ..., average: _Optional[float] = ..., percentile: _Optional[float] = ...) -> None: ...
 
 class RefitRequest(_message.Message):
     __slots__ = ("request_id", "market", "method", "settings")
@@ -419,28 +449,6 @@ class EvaluateResponse(_message.Message):
     evaluation: _evaluation_pb2.Evaluation
     def __init__(self, evaluation: _Optional[_Union[_evaluation_pb2.Evaluation, _Mapping]] = ...) -> None: ...
 
-class Scale(_message.Message):
-    __slots__ = ("low", "high")
-    LOW_FIELD_NUMBER: _ClassVar[int]
-    HIGH_FIELD_NUMBER: _ClassVar[int]
-    low: float
-    high: float
-    def __init__(self, low: _Optional[float] = ..., high: _Optional[float] = ...) -> None: ...
-
-class Market(_message.Message):
-    __slots__ = ("name", "low", "high", "feedback_count", "model_version")
-    NAME_FIELD_NUMBER: _ClassVar[int]
-    LOW_FIELD_NUMBER: _ClassVar[int]
-    HIGH_FIELD_NUMBER: _ClassVar[int]
-    FEEDBACK_COUNT_FIELD_NUMBER: _ClassVar[int]
-    MODEL_VERSION_FIELD_NUMBER: _ClassVar[int]
-    name: str
-    low: float
-    high: float
-    feedback_count: int
-    model_version: int
-    def __init__(self, name: _Optional[str] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., feedback_count: _Optional[int] = ..., model_version: _Optional[int] = ...) -> None: ...
-
 class DeclareMarketRequest(_message.Message):
     __slots__ = ("request_id", "market", "scale")
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
@@ -448,14 +456,14 @@ class DeclareMarketRequest(_message.Message):
     SCALE_FIELD_NUMBER: _ClassVar[int]
     request_id: str
     market: str
-    scale: Scale
-    def __init__(self, request_id: _Optional[str] = ..., market: _Optional[str] = ..., scale: _Optional[_Union[Scale, _Mapping]] = ...) -> None: ...
+    scale: _feedback_pb2.Scale
+    def __init__(self, request_id: _Optional[str] = ..., market: _Optional[str] = ..., scale: _Optional[_Union[_feedback_pb2.Scale, _Mapping]] = ...) -> None: ...
 
 class DeclareMarketResponse(_message.Message):
     __slots__ = ("market",)
     MARKET_FIELD_NUMBER: _ClassVar[int]
-    market: Market
-    def __init__(self, market: _Optional[_Union[Market, _Mapping]] = ...) -> None: ...
+    market: _feedback_pb2.Market
+    def __init__(self, market: _Optional[_Union[_feedback_pb2.Market, _Mapping]] = ...) -> None: ...
 
 class GetMarketRequest(_message.Message):
     __slots__ = ("market",)
@@ -466,8 +474,8 @@ class GetMarketRequest(_message.Message):
 class GetMarketResponse(_message.Message):
     __slots__ = ("market",)
     MARKET_FIELD_NUMBER: _ClassVar[int]
-    market: Market
-    def __init__(self, market: _Optional[_Union[Market, _Mapping]] = ...) -> None: ...
+    market: _feedback_pb2.Market
+    def __init__(self, market: _Optional[_Union[_feedback_pb2.Market, _Mapping]] = ...) -> None: ...
 
 class ListMarketsRequest(_message.Message):
     __slots__ = ("limit", "page_token")
@@ -481,6 +489,6 @@ class ListMarketsResponse(_message.Message):
     __slots__ = ("markets", "next_page_token")
     MARKETS_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
-    markets: _containers.RepeatedCompositeFieldContainer[Market]
+    markets: _containers.RepeatedCompositeFieldContainer[_feedback_pb2.Market]
     next_page_token: str
-    def __init__(self, markets: _Optional[_Iterable[_Union[Market, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, markets: _Optional[_Iterable[_Union[_feedback_pb2.Market, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
