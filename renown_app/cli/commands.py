@@ -51,31 +51,50 @@ def _connect(
     )
 
 
+def gathering(parameter: str, build: Callable[..., object]) -> Callable[[Command], Command]:
+    """Puts the flags of `build` in place of a command's parameter, which gets what it returns."""
+    flags = inspect.signature(build).parameters
+
+    def decorate(command: Command) -> Command:
+        def run(**given: Any) -> Shown:
+            built = build(**{name: given.pop(name) for name in flags})
+            return command(**given, **{parameter: built})
+
+        own = [p for p in inspect.signature(command).parameters.values() if p.name != parameter]
+        return _as_command(run, command, [*own, *flags.values()])
+
+    return decorate
+
+
 def connected(app: typer.Typer, name: str | None = None) -> Callable[[Command], Command]:
-    """Registers a command whose first argument is a `Client`, and which returns what to show."""
-    connection = inspect.signature(_connect).parameters
-    json_option = inspect.Parameter(
+    """Registers a command that takes a `client`, and returns what to show."""
+    json_flag = inspect.Parameter(
         "as_json", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=AsJson
     )
 
     def register(command: Command) -> Command:
-        def run(as_json: bool, **options: Any) -> None:
-            with _connect(**{key: options.pop(key) for key in connection}) as client:
-                finish(command(client, **options), as_json)
+        def run(client: Client, as_json: bool, **given: Any) -> Shown:
+            with client:
+                return finish(command(client=client, **given), as_json)
 
-        _, *own = inspect.signature(command, eval_str=True).parameters.values()
-        parameters = [
-            p.replace(kind=p.KEYWORD_ONLY) for p in (*own, json_option, *connection.values())
-        ]
-        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        app.command(name or command.__name__.replace("_", "-"), help=command.__doc__)(run)
+        _as_command(run, command, [*inspect.signature(command).parameters.values(), json_flag])
+        app.command(name or command.__name__.replace("_", "-"))(gathering("client", _connect)(run))
         return command
 
     return register
 
 
-def finish(shown: Shown, as_json: bool) -> None:
+def _as_command(run: Command, command: Command, parameters: list[inspect.Parameter]) -> Command:
+    """Has Typer take `run` for the command, with these parameters."""
+    keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
+    run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    return run
+
+
+def finish(shown: Shown, as_json: bool) -> Shown:
     shown.print(as_json)
     if not shown.ok:
         raise typer.Exit(1)
+    return shown

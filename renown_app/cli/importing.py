@@ -1,6 +1,5 @@
 """`renown geo import` and `renown reputation import`."""
 
-import inspect
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -15,7 +14,7 @@ from renown import Client
 from renown.errors import InvalidArgument
 from renown.wire import invalid
 from renown_app.cli import geo, reputation
-from renown_app.cli.commands import Command, connected
+from renown_app.cli.commands import connected, gathering
 from renown_app.cli.output import Shown
 from renown_app.files.options import DecimalMark, Options, TimeUnit
 
@@ -61,22 +60,8 @@ def _options(
     )
 
 
-def _reading_a_file(command: Command) -> Command:
-    """Puts the flags of `_options` in place of a command's `options`."""
-    flags = inspect.signature(_options).parameters
-
-    def run(client: Client, **given: Any) -> Shown:
-        options = _options(**{name: given.pop(name) for name in flags})
-        return command(client, options=options, **given)
-
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
-    run.__signature__ = inspect.Signature([*own, *flags.values()])  # type: ignore[attr-defined]
-    run.__doc__ = command.__doc__
-    return run
-
-
 @connected(geo.app, "import")
-@_reading_a_file
+@gathering("options", _options)
 def import_ratings(client: Client, file: File, options: Options, dry_run: DryRun = False) -> Shown:
     """Load ratings from a file, all or nothing. It is safe to repeat.
 
@@ -90,7 +75,7 @@ def import_ratings(client: Client, file: File, options: Options, dry_run: DryRun
 
 
 @connected(reputation.app, "import")
-@_reading_a_file
+@gathering("options", _options)
 def import_feedback(
     client: Client,
     file: File,

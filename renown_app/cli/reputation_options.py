@@ -1,15 +1,12 @@
 """Options that several of the reputation commands take."""
 
-import inspect
 from datetime import datetime
 from typing import Annotated, Any
 
 import typer
 
-from renown import Client
 from renown.reputation.types import PaperSettings
-from renown_app.cli.commands import Command, moment
-from renown_app.cli.output import Shown
+from renown_app.cli.commands import gathering, moment
 
 Market = Annotated[str | None, typer.Option(help="The market, if not the default.")]
 RequestId = Annotated[str | None, typer.Option(help="Makes it safe to run again.")]
@@ -53,15 +50,4 @@ def _paper_settings(
     )
 
 
-def with_paper_settings(command: Command) -> Command:
-    """Puts the flags of `_paper_settings` in place of a command's `settings`."""
-    flags = inspect.signature(_paper_settings).parameters
-
-    def run(client: Client, **given: Any) -> Shown:
-        settings = _paper_settings(**{name: given.pop(name) for name in flags})
-        return command(client, settings=settings, **given)
-
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "settings"]
-    run.__signature__ = inspect.Signature([*own, *flags.values()])  # type: ignore[attr-defined]
-    run.__name__, run.__doc__ = command.__name__, command.__doc__
-    return run
+with_paper_settings = gathering("settings", _paper_settings)

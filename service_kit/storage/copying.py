@@ -59,3 +59,5 @@ def _copy_tables(source: Store, target: Store, migrations: Sequence[Migration]) 
             writer.execute(f"DELETE FROM {table}")  # Rows that the migrations put there.
             for batch in reader.batches(f"SELECT {columns} FROM {table}"):
                 writer.insert(table, columns, batch)
+            if target.shared:  # Until it has looked, PostgreSQL plans for empty tables.
+                writer.execute(f"ANALYZE {table}")
