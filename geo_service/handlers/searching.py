@@ -125,9 +125,8 @@ class Searching(Parts):
         """The question with its bidders, and a digest of them if they can change between pages."""
         friends_of = checks.optional_name("friends_of", request.friends_of)
         user_ids = people.bidders(self.ledger, users, friends_of)
-        return place._replace(user_ids=user_ids), digest(
-            repr(user_ids).encode()
-        ) if friends_of else ""
+        basis = digest(repr(user_ids).encode()) if friends_of else ""
+        return place._replace(user_ids=user_ids), basis
 
     def _ranked(
         self, request: Any, question: Question, criteria: Criteria, basis: str, now_us: int = 0

@@ -5,15 +5,20 @@ from service_kit.digests import digest
 from service_kit.storage.connection import Reader
 from service_kit.storage.writer import Transaction
 
+_FULLY_TRUSTED_QUALITY = 0.6
+_STEEPNESS = 4
+
 
 def weight_for(quality: float, feedback_count: int) -> int:
-    """Quality is squared, since predictions lean to the market's average and so lie close together.
+    """Steep, since predictions lie close to the market's average, and level at the top, since
+    unequal weights among good judges only add noise.
 
     A short record is mostly that average, and is discounted. No record weighs less than none, or a
     new account would be a way to shed a bad one.
     """
+    standing = min(quality / _FULLY_TRUSTED_QUALITY, 1) ** _STEEPNESS
     earned = feedback_count / (feedback_count + 1)
-    return max(NEWCOMER_WEIGHT, round(FULL_WEIGHT * quality**2 * earned))
+    return max(NEWCOMER_WEIGHT, round(FULL_WEIGHT * standing * earned))
 
 
 def store(transaction: Transaction, trust: Trust) -> None:

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from geo_helpers import eventually, every
 
+from benchmarks.economy import strategies
 from renown import Rating, errors
 
 A, B = "https://example.org/a", "https://example.org/b"
@@ -99,3 +100,9 @@ def test_finer_areas_have_their_own_contributors_and_winners(rig):
     paid = [(b.area, b.user, b.amount) for b in rig.geo.pay_bonuses(close_current=True)]
     assert paid == [("u09tv", "ana", 10), ("u09wm", "cy", 5), ("zzzzz", "old", 5)]
     assert rig.geo.rate("cy", A, 48.95, 2.35, 2).area == "u09"
+
+
+def test_no_simulated_strategy_prints_credit_under_the_cap():
+    prices = [float(row[-1]) for row in strategies.rows(cap_percent=50)]
+    assert len(prices) == len(strategies.STRATEGIES)
+    assert max(prices) == 2

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from geo_helpers import every
 
+from geo_service.ledger import moderation
 from renown import Box, Rating, errors
 from rig import Rig
 
@@ -159,3 +160,18 @@ def test_the_audit_notices(sqlite_rig, damage, breach):
     with sqlite_rig.store("geo").migrating() as writer:
         writer.execute(damage)
     assert any(breach in found for found in sqlite_rig.audit("geo"))
+
+
+def test_hiding_reaches_an_area_that_was_bid_in_during_its_scan(sqlite_rig, monkeypatch):
+    geo, hiding = sqlite_rig.geo, moderation.hiding
+
+    def with_a_late_bid(*arguments, **options):
+        write = hiding(*arguments, **options)
+        geo.rate("ana", A, 50, 50, 5)
+        assert scores(geo) == [(A, 10)]
+        return write
+
+    geo.rate("ana", A, 1, 1, 5)
+    monkeypatch.setattr(moderation, "hiding", with_a_late_bid)
+    geo.hide_page(A)
+    assert scores(geo) == []

@@ -7,8 +7,9 @@ import trustme
 from geo_helpers import eventually
 
 from geo_service.search.merits import NEWCOMER_WEIGHT, Trust
-from geo_service.trust import link, weights
+from geo_service.trust import link, reception, weights
 from renown import Client, Tls, errors
+from reputation_service.store import markets
 
 A, B, C = (f"https://example.org/{name}" for name in "abc")
 
@@ -68,7 +69,7 @@ def test_a_proven_scout_outweighs_a_new_account_even_with_reputation_down(linked
     linked.stop()
     scouted, new = linked.geo.query(50, 50, 5, trusted=True)
     assert (scouted.url, scouted.score, new.url) == (B, 10, C)
-    assert scouted.weighted_score == pytest.approx(10 * quality**2 * 2 / 3, abs=0.01)
+    assert scouted.weighted_score == pytest.approx(10 * (quality / 0.6) ** 4 * 2 / 3, abs=0.01)
     assert [item.url for item in linked.geo.query(50, 50, 5)] == [C, B]
     linked.geo.rate("scout", B, 60, 60, 10, tag="never seen")
     assert linked.geo.query(60, 60, 5, trusted=True)[0].weighted_score > 0.5
@@ -143,3 +144,21 @@ def test_a_weight_falls_back_from_tag_to_user_to_newcomer():
     users, tags = np.array([[2, 2, 2, 5, 0, 3, 9], [7, 8, 0, 7, 0, 7, 7]])
     assert trust.weights(users, tags).tolist() == [500, 300, 300, 100, *[NEWCOMER_WEIGHT] * 3]
     assert weights.weight_for(0, 50) == NEWCOMER_WEIGHT < weights.weight_for(0.5, 1) < 500
+
+
+def test_a_market_with_no_room_for_a_tag_holds_up_no_other_feedback(linked, monkeypatch):
+    monkeypatch.setattr(markets, "MAX_CATEGORIES", 1)
+    back_the_scout(linked.geo)
+    linked.geo.rate("inventor", B, 1, 1, 1, tag="made up")
+    linked.geo.rate("friend", B, 1, 1, 1)
+    settle(linked.geo)
+    assert feedback(linked.reputation) == [("scout", "food/pizza", 0.5)]
+
+
+def test_a_great_many_voices_are_sampled_evenly(linked, monkeypatch):
+    monkeypatch.setattr(reception, "_MOST_VOICES", 2)
+    back_the_scout(linked.geo)
+    for critic in "x", "y":
+        linked.geo.rate(critic, A, 1, 1, -9)
+    settle(linked.geo)
+    assert feedback(linked.reputation) == [("scout", "food/pizza", 1 / 4)]

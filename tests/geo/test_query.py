@@ -3,6 +3,7 @@ import random
 
 import pygeohash
 import pytest
+from geo_helpers import every
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -57,15 +58,6 @@ def brute_force(ratings, lat, lon, radius_km, channel=None, users=None):
     return sorted(found, key=lambda page: (-page[1], page[2], page[0]))
 
 
-def every_page(geo, limit, **question):
-    items, token = [], None
-    while token != "":
-        page = geo.query(**question, limit=limit, page_token=token)
-        items += page
-        token = page.next_page_token
-    return items
-
-
 def random_ratings(rng, count):
     return [
         Rating(
@@ -101,7 +93,7 @@ def test_query_agrees_with_brute_force(rig, seed, monkeypatch):
             "users": rng.choice([None, None, ["ana"], ["007", "ben", "nobody"], ["7"]]),
         }
         expected = brute_force(ratings, **question)
-        items = every_page(rig.geo, max(len(expected) // 3, 1), **question)
+        items = every(rig.geo.query, limit=max(len(expected) // 3, 1), **question)
         assert [(i.url, i.score) for i in items] == [page[:2] for page in expected], question
         for item, (_, _, km, tags) in zip(items, expected, strict=True):
             assert item.distance_km == pytest.approx(km, abs=1e-3)
@@ -141,7 +133,7 @@ def test_tied_pages_appear_once_each_in_url_order(rig, count, limit):
     urls = [f"https://example.org/{n}" for n in range(count)]
     rig.geo.import_ratings(Rating(url, 10, 10) for url in urls[count // 2 :])
     rig.geo.import_ratings(Rating(url, 10, 10) for url in urls[: count // 2])
-    items = every_page(rig.geo, limit, lat=10.01, lon=10, radius_km=5)
+    items = every(rig.geo.query, limit=limit, lat=10.01, lon=10, radius_km=5)
     assert [item.url for item in items] == sorted(urls)
 
 
