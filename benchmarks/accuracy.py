@@ -10,91 +10,46 @@ on the others, and predicts each test score after a worker's first from the earl
 from __future__ import annotations
 
 import argparse
-import csv
-import zlib
-from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import product
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.boosting_peers import BoostingPeer, forgetting_sum
+from benchmarks.boosting_peers import BoostingPeer
+from benchmarks.feedback_file import read_split
 from benchmarks.markdown import print_table
 from reputation_service.model import pooled
 from reputation_service.model.arrays import Floats
+from reputation_service.model.evaluation.baselines import BAYESIAN, MOVING, tune_baselines
+from reputation_service.model.evaluation.metrics import improvement, improvement_standard_error
 from reputation_service.model.table import FeedbackTable
 
-PRIOR_STRENGTHS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
-RATES = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99)
-
-
-def read_split(path: Path) -> tuple[FeedbackTable, FeedbackTable]:
-    """Return a file's training and test workers."""
-    with path.open(newline="", encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
-    names = dict.fromkeys(row["worker"] for row in rows)
-    keys = {name: key for key, name in enumerate(names)}
-    table = FeedbackTable.from_columns(
-        [keys[row["worker"]] for row in rows],
-        [row["category"] for row in rows],
-        [float(row["score"]) for row in rows],
-        [int(row["time"]) * 1_000_000 for row in rows],
-    )
-    is_test = np.array([zlib.crc32(name.encode()) % 5 == 0 for name in names])[table.worker]
-    return table.take(~is_test), table.take(is_test)
-
-
-def tuned_average(train: FeedbackTable, test: FeedbackTable, rates: Sequence[float]) -> Floats:
-    """Pull a worker's average towards the market's, with the settings that suit `train` best."""
-    mean = float(train.score.mean())
-
-    def predict(table: FeedbackTable, rate: float, strength: float) -> Floats:
-        weight = forgetting_sum(table, np.ones(len(table)), rate) + strength
-        return mean + forgetting_sum(table, table.score - mean, rate) / weight
-
-    def error(settings: tuple[float, float]) -> float:
-        return float(_squared_errors(train, predict(train, *settings)).sum())
-
-    return predict(test, *min(product(rates, PRIOR_STRENGTHS), key=error))
-
-
-def plain_peer(train: FeedbackTable, test: FeedbackTable) -> Floats:
-    """LightGBM on counts and means."""
-    return BoostingPeer.train(train, is_rich=False).backtest(test)
-
-
-def rich_peer(train: FeedbackTable, test: FeedbackTable) -> Floats:
-    """LightGBM with recency and time as well."""
-    return BoostingPeer.train(train, is_rich=True).backtest(test)
-
-
-def renown(train: FeedbackTable, test: FeedbackTable) -> Floats:
-    """The default model."""
-    return pooled.fit(train).backtest(test).quality
-
-
+BASELINES = {BAYESIAN: "Bayesian average, tuned", MOVING: "Moving average, tuned"}
+PLAIN_PEER = "LightGBM on counts and means by category"
 RICH_PEER = "LightGBM, with moving averages and time gaps too"
 OURS = "**Renown**"
-METHODS: dict[str, Callable[[FeedbackTable, FeedbackTable], Floats]] = {
-    "Bayesian average, tuned": partial(tuned_average, rates=[1]),
-    "Moving average, tuned": partial(tuned_average, rates=RATES),
-    "LightGBM on counts and means by category": plain_peer,
-    RICH_PEER: rich_peer,
-    OURS: renown,
-}
+LEAD = "Lead over the second LightGBM, ± standard error"
 
 
-def compare(train: FeedbackTable, test: FeedbackTable) -> list[str]:
+def predictions(train: FeedbackTable, test: FeedbackTable) -> Iterator[tuple[str, Floats]]:
+    """Yield each method's name, and its prediction of every test row."""
+    for name, _, average in tune_baselines(train):
+        if name in BASELINES:
+            yield BASELINES[name], average.backtest(test)
+    yield PLAIN_PEER, BoostingPeer.train(train, is_rich=False).backtest(test)
+    yield RICH_PEER, BoostingPeer.train(train, is_rich=True).backtest(test)
+    yield OURS, pooled.fit(train).backtest(test).quality
+
+
+def compare(train: FeedbackTable, test: FeedbackTable) -> dict[str, str]:
     """Return each method's fall in squared error in percent, then our lead over the rich peer."""
     baseline = _squared_errors(test, test.running_average())
-    errors = {name: _squared_errors(test, method(train, test)) for name, method in METHODS.items()}
-    gains = [f"{100 * (1 - each.sum() / baseline.sum()):.1f}" for each in errors.values()]
-    # A worker's rows are not independent, so the standard error is taken over workers.
-    lead = (
-        100 * np.add.reduceat(errors[RICH_PEER] - errors[OURS], test.bounds[:-1]) / baseline.sum()
-    )
-    return [*gains, f"{lead.sum():+.1f} ± {lead.std() * np.sqrt(len(lead)):.1f}"]
+    errors = {name: _squared_errors(test, quality) for name, quality in predictions(train, test)}
+    gains = {name: f"{100 * improvement(each, baseline):.1f}" for name, each in errors.items()}
+    saved = errors[RICH_PEER] - errors[OURS]
+    lead = improvement(baseline - saved, baseline)
+    error = improvement_standard_error(baseline - saved, baseline, test.worker)
+    return gains | {LEAD: f"{100 * lead:+.1f} ± {100 * error:.1f}"}
 
 
 def _squared_errors(table: FeedbackTable, quality: Floats) -> Floats:
@@ -112,8 +67,8 @@ def main() -> None:
     if not files:
         parser.error(f"{folder} holds no CSV files")
     columns = [compare(*read_split(path)) for path in files]
-    names = [*METHODS, "Lead over the second LightGBM, ± standard error"]
-    print_table(["Method", *(path.stem for path in files)], zip(names, *columns, strict=True))
+    rows = ([name, *(column[name] for column in columns)] for name in columns[0])
+    print_table(["Method", *(path.stem for path in files)], rows)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import lightgbm
 import numpy as np
 from numpy.typing import NDArray
-from scipy.signal import lfilter
 
 from reputation_service.model.arrays import Floats, Ints
+from reputation_service.model.evaluation.baselines import fading_sum
 from reputation_service.model.table import FeedbackTable
 from reputation_service.model.validation import is_held_out
 
@@ -76,13 +76,6 @@ def build_features(table: FeedbackTable, busiest: Ints, *, is_rich: bool) -> NDA
     return np.array(columns, np.float32).T
 
 
-def forgetting_sum(table: FeedbackTable, values: Floats, rate: float) -> Floats:
-    """For each row, sum its worker's earlier values, each faded by `rate` for every row since."""
-    before = np.asarray(lfilter([0, 1], [1, -rate], values), np.float64)
-    from_others: Floats = rate**table.position * before[np.arange(len(table)) - table.position]
-    return before - from_others
-
-
 def _summarise(table: FeedbackTable, is_rich: bool) -> list[Floats]:
     columns = [table.position.astype(np.float64), table.running_average()]
     if not is_rich:
@@ -90,7 +83,7 @@ def _summarise(table: FeedbackTable, is_rich: bool) -> list[Floats]:
     seen = np.where(table.position > 0, 1.0, np.nan)
     for rate in FORGETTING_RATES:
         total_weight = (1 - rate**table.position * seen) / (1 - rate)
-        columns.append(forgetting_sum(table, table.score, rate) / total_weight)
+        columns.append(fading_sum(table, table.score, rate) / total_weight)
     seconds = table.time_us // 1_000_000
     gap = np.diff(seconds, prepend=0)
     age = seconds - seconds[np.arange(len(table)) - table.position]

@@ -10,25 +10,19 @@ a score is predicted once its worker has η earlier ones.
 from __future__ import annotations
 
 import argparse
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from benchmarks.feedback_file import Split, read_split
 from benchmarks.markdown import print_table
 from renown.errors import InvalidArgument
-from renown_app.files import fields
-from renown_app.files.options import Options
-from renown_app.files.reading import Source
-from reputation_service.handlers import inputs
 from reputation_service.model import paper
 from reputation_service.model.arrays import Floats
-from reputation_service.model.evaluation import is_test_worker
 from reputation_service.model.evaluation.metrics import improvement
 from reputation_service.model.interface import NotEnoughDataError
 from reputation_service.model.paper import PaperSettings, synthetic
@@ -51,8 +45,6 @@ CLASSES = 5
 CORRELATION = 0.8
 BUSIEST_CATEGORIES = 20
 LIKELY_TRANSITION = 0.05
-
-Split = tuple[FeedbackTable, FeedbackTable]
 
 
 @dataclass(frozen=True)
@@ -202,25 +194,6 @@ def _columns(point: Curve, sampled: Curve) -> tuple[Floats, ...]:
 def _range(shares: Floats) -> str:
     percents = 100 * shares[~np.isnan(shares)]
     return f"{percents.min():.1f} to {percents.max():.1f}" if len(percents) else "too little data"
-
-
-def read_split(path: Path, low: float, high: float) -> Split:
-    """Return a file's training and test workers. Rows without times keep their order."""
-    columns: dict[str, list[Any]] = defaultdict(list)
-    for batch in Source(path, fields.feedback(low, high, "give --scale"), Options()).batches():
-        if batch.problems:
-            raise InvalidArgument(f"line {batch.problems[0].line}: {batch.problems[0].message}")
-        for name, values in batch.values.items():
-            columns[name] += values
-    names, worker = np.unique(columns["worker"], return_inverse=True)
-    table = FeedbackTable.from_columns(
-        worker,
-        [inputs.category(text) for text in columns["category"]],
-        (np.array(columns["score"]) - low) / (high - low),
-        [at.timestamp() * 1e6 if at else 0 for at in columns["time"]] or np.zeros(len(worker)),
-    )
-    is_test = np.array([is_test_worker(name) for name in names], np.bool_)[table.worker]
-    return table.take(~is_test), table.take(is_test)
 
 
 def main() -> None:

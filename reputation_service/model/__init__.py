@@ -8,4 +8,6 @@
 - `evaluation`: methods against baselines, on a market's own feedback.
 - `validation`: held-out scores, to report a fit and to compare two models.
 - `simulation`: seeded markets whose truth is known.
+
+The methods share `hierarchy`, `sequences`, `explanation`, `percentiles`, `summaries` and `storage`.
 """

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
-from reputation_service.model.arrays import Floats, Ints
+from reputation_service.model.arrays import Floats, Ints, Mask
 from reputation_service.model.table import FeedbackTable
 
 
@@ -47,6 +49,12 @@ class Predictions:
     """The worker's scores in all categories."""
     category_count: Ints
     """The worker's scores in the category asked about."""
+
+    @classmethod
+    def joined(cls, parts: Iterable[Predictions]) -> Predictions:
+        """Put one or more batches end to end."""
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
 
 
 @dataclass(frozen=True)
@@ -122,6 +130,14 @@ class Description:
         validation = Validation(**values["validation"]) if values["validation"] else None
         return cls(**{**values, "categories": categories, "validation": validation})
 
+    def has_seen(self, paths: Sequence[str]) -> Mask:
+        """Mark the categories that the fit had feedback in."""
+        return np.array([path in self._paths for path in paths], np.bool_)
+
+    @cached_property
+    def _paths(self) -> frozenset[str]:
+        return frozenset(category.path for category in self.categories)
+
 
 @dataclass(frozen=True)
 class Payload:
@@ -189,6 +205,7 @@ class Model(Protocol[StateT]):
     def transfer(self, categories: Sequence[str]) -> Floats:
         """Return how much quality in `categories[j]` says about `categories[i]`, at `[i, j]`.
 
+        For the pooled method that is their correlation; for the paper's, its α.
         The caller picks the categories, so a large market never needs its whole matrix.
         """
 

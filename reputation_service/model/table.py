@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,8 @@ from reputation_service.model.arrays import Floats, Ints, Mask
 
 NO_RATER = -1
 DAY_US = 86_400_000_000
+CHUNK_ROWS = 4096
+"""Small enough that a chunk's sums stay in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,30 @@ class FeedbackTable:
             self.rater[rows],
             self.categories,
         )
+
+    def chunks(self) -> Iterator[FeedbackTable]:
+        """Split the rows between workers. An empty table gives one empty chunk."""
+        if len(self) <= CHUNK_ROWS:
+            yield self
+            return
+        cuts = self.bounds[self.bounds.searchsorted(np.arange(0, len(self), CHUNK_ROWS))]
+        for start, stop in pairwise(np.union1d(cuts, [len(self)])):
+            yield self.take(slice(start, stop))
+
+    def sample(self, rows: int) -> FeedbackTable:
+        """Keep whole workers, in a seeded random order, until there are so many rows."""
+        if len(self) <= rows:
+            return self
+        sizes = np.diff(self.bounds)
+        order = np.random.default_rng(0).permutation(len(sizes))
+        is_kept = np.empty(len(sizes), np.bool_)
+        is_kept[order] = np.cumsum(sizes[order]) - sizes[order] < rows
+        return self.take(np.repeat(is_kept, sizes))
+
+    @property
+    def cell(self) -> Ints:
+        """For each row, one key for its worker and category."""
+        return self.worker * len(self.categories) + self.category
 
     @cached_property
     def bounds(self) -> Ints:

@@ -127,7 +127,7 @@ def test_a_methods_settings_reach_its_fit_and_its_baseline():
         scores_of(evaluate(TABLE, EvaluationSettings(methods={"binomial": chosen}), TEST_WORKERS))
         for chosen in ({}, {"threshold": 0.9})
     )
-    assert strict["binomial"].detail == "threshold 0.9"
+    assert strict["binomial"].detail == "threshold 0.9 on a scale of 0 to 1"
     assert strict["binomial"].squared_error > plain["binomial"].squared_error
     gains = [each["running average"].binomial_mae_improvement for each in (plain, strict)]
     assert gains[0] < gains[1]
@@ -173,3 +173,9 @@ def test_workers_are_held_out_by_crc32():
     # The CRC-32 of "123456789" is 3,421,780,262, and that of "abc" is 891,568,578.
     assert not any(map(is_test_worker, ("123456789", "abc")))
     assert np.mean([is_test_worker(f"w{k}") for k in range(5000)]) == pytest.approx(0.2, abs=0.02)
+
+
+def test_a_threshold_is_shown_on_the_markets_scale():
+    settings = EvaluationSettings(methods={"binomial": {"threshold": 0.625}})
+    scores = scores_of(evaluate(TABLE, settings, TEST_WORKERS, scale=(1, 5)))
+    assert scores["binomial"].detail == "threshold 3.5 on a scale of 1 to 5"

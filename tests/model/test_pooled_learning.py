@@ -27,7 +27,9 @@ def test_hidden_blocks_are_recovered_and_used():
     assert evidence.first_task_gain(market, trial) > 0.95
     covariance = market.skill_covariance()
     transfer = trial.model.transfer(market.table.categories)
-    np.testing.assert_allclose(transfer, covariance / covariance.diagonal(), atol=0.15)
+    sd = np.sqrt(covariance.diagonal())
+    np.testing.assert_allclose(transfer, covariance / np.outer(sd, sd), atol=0.15)
+    np.testing.assert_allclose(transfer, transfer.T)
 
 
 def test_blocks_that_cut_across_paths_are_found_by_the_factors():

@@ -58,8 +58,12 @@ def _best(training: FeedbackTable, memories: tuple[float, ...]) -> Average:
 
 def _earlier_sums(table: FeedbackTable, memory: float) -> tuple[Floats, Floats]:
     """Return the fading sums of each worker's earlier scores, and of their weights."""
-    both = np.array((table.score, np.ones(len(table))))
+    return fading_sum(table, table.score, memory), fading_sum(table, np.ones(len(table)), memory)
+
+
+def fading_sum(table: FeedbackTable, values: Floats, memory: float) -> Floats:
+    """For each row, sum its worker's earlier values, each faded by `memory` for every row since."""
     # One filter runs over all workers; what it carried into a worker's first row is taken out.
-    sums = np.asarray(lfilter([0, 1], [1, -memory], both))
-    sums -= memory**table.position * sums[:, np.arange(len(table)) - table.position]
-    return sums[0], sums[1]
+    sums = np.asarray(lfilter([0, 1], [1, -memory], values), np.float64)
+    carried: Floats = memory**table.position * sums[np.arange(len(table)) - table.position]
+    return sums - carried

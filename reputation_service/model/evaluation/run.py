@@ -40,12 +40,16 @@ def is_test_worker(name: str) -> bool:
 
 
 def evaluate(
-    table: FeedbackTable, settings: EvaluationSettings, test_workers: Collection[int] = ()
+    table: FeedbackTable,
+    settings: EvaluationSettings,
+    test_workers: Collection[int] = (),
+    scale: tuple[float, float] = (0, 1),
 ) -> Evaluation:
     """Predict each test score from its worker's earlier scores, by every method and baseline.
 
     A split by worker needs `test_workers`: the keys of those for whom `is_test_worker` holds.
-    Raises `NotEnoughDataError` when that leaves nothing to fit on or nothing to predict.
+    `scale` is the market's, on which a threshold is shown as it was given.
+    Raises `NotEnoughDataError` when the split leaves nothing to fit on or nothing to predict.
     """
     training, judge = _split(table, settings, test_workers)
     entries = [
@@ -60,8 +64,7 @@ def evaluate(
             skipped.append(SkippedMethod(method, str(error)))
             continue
         quality = models[method].backtest(judge.histories).quality[judge.is_scored]
-        detail = ", ".join(f"{name} {value}" for name, value in chosen.items())
-        entries.append(_Entry(method, False, detail or "default settings", quality))
+        entries.append(_Entry(method, False, _detail(chosen, *scale), quality))
 
     entries.sort(key=lambda entry: judge.squared_errors(entry).mean())
     best = next((entry.method for entry in entries if not entry.is_baseline), "")
@@ -81,6 +84,14 @@ def evaluate(
         transfer_method=best,
         transfer=_transfer(models[best]) if best else (),
     )
+
+
+def _detail(settings: Mapping[str, Any], low: float, high: float) -> str:
+    shown = dict(settings)
+    if "threshold" in shown:
+        threshold = low + shown["threshold"] * (high - low)
+        shown["threshold"] = f"{threshold:g} on a scale of {low:g} to {high:g}"
+    return ", ".join(f"{name} {value}" for name, value in shown.items()) or "default settings"
 
 
 def _split(
@@ -176,10 +187,8 @@ class _Judge:
         return parts | {f"{HISTORY_STARTS[-1]}+": length >= HISTORY_STARTS[-1]}
 
     def familiarity(self) -> dict[str, Mask]:
-        rows = self.histories
-        is_first = np.zeros(len(rows), np.bool_)
-        cell = rows.worker * len(rows.categories) + rows.category
-        is_first[np.unique(cell, return_index=True)[1]] = True
+        is_first = np.zeros(len(self.histories), np.bool_)
+        is_first[np.unique(self.histories.cell, return_index=True)[1]] = True
         return {"first": is_first[self.is_scored], "repeat": ~is_first[self.is_scored]}
 
     @cached_property

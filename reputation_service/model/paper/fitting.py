@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from reputation_service.model import validation
-from reputation_service.model.arrays import Floats, sum_by
-from reputation_service.model.interface import CategorySummary, Description, NotEnoughDataError
+from reputation_service.model.interface import Description, NotEnoughDataError
 from reputation_service.model.paper.equations import (
     MIN_ROWS_PER_COEFFICIENT,
     Equations,
@@ -21,9 +20,8 @@ from reputation_service.model.paper.model import PaperModel
 from reputation_service.model.paper.panel import Histories
 from reputation_service.model.paper.posterior import Posterior
 from reputation_service.model.paper.settings import BINOMIAL, PaperSettings
-from reputation_service.model.paper.tree import Tree, grow
-from reputation_service.model.percentiles import quantiles_by_category
-from reputation_service.model.pooled.reader import chunks
+from reputation_service.model.paper.tree import grow
+from reputation_service.model.summaries import summarise_categories, worker_quantiles
 from reputation_service.model.table import FeedbackTable
 
 MAX_DESCRIBED_EQUATIONS = 50
@@ -38,7 +36,7 @@ def fit(table: FeedbackTable, settings: PaperSettings) -> PaperModel:
     nodes = tree.nodes_of(table.categories)
 
     def histories(part: FeedbackTable) -> Iterator[Histories]:
-        return (Histories.of(chunk, nodes, posterior) for chunk in chunks(part))
+        return (Histories.of(chunk, nodes, posterior) for chunk in part.chunks())
 
     regression, is_held_out = Regression(tree, posterior), validation.is_held_out(table)
     regression.add(histories(table.take(~is_held_out)))
@@ -57,11 +55,11 @@ def fit(table: FeedbackTable, settings: PaperSettings) -> PaperModel:
         settings=_chosen(equations),
         rows=len(table),
         workers=len(table.bounds) - 1,
-        categories=_summarise(table, tree),
+        categories=summarise_categories(table, tree),
         validation=validation.summarise(held_out, quality),
     )
     model = PaperModel(equations, widening, np.empty(0), description)
-    return replace(model, quantiles=_quantiles(model, table))
+    return replace(model, quantiles=worker_quantiles(model, table, tree, MAX_PERCENTILE_QUESTIONS))
 
 
 def _too_little(table: FeedbackTable, settings: PaperSettings) -> NotEnoughDataError:
@@ -95,24 +93,3 @@ def _chosen(equations: Equations) -> dict[str, Any]:
             }
         )
     return chosen
-
-
-def _summarise(table: FeedbackTable, tree: Tree) -> tuple[CategorySummary, ...]:
-    counts, totals = np.bincount(table.category).tolist(), sum_by(table.category, table.score)
-    summaries = [
-        CategorySummary(path, tree.parents[path], count, total / count)
-        for path, count, total in zip(table.categories, counts, totals.tolist(), strict=False)
-        if count
-    ]
-    return tuple(sorted(summaries, key=lambda summary: (-summary.count, summary.path)))
-
-
-def _quantiles(model: PaperModel, table: FeedbackTable) -> Floats:
-    """Summarise a sample of workers' latest qualities, in categories that they have worked in."""
-    size, tree = len(table.categories), model.equations.tree
-    cells = np.random.default_rng(0).permutation(np.unique(table.worker * size + table.category))
-    workers, codes = np.divmod(cells[:MAX_PERCENTILE_QUESTIONS], size)
-    states = model.fold(table.take(np.isin(table.worker, workers)))
-    paths = [table.categories[code] for code in codes]
-    quality = model.predict([states[worker] for worker in workers], paths, [0] * len(paths)).quality
-    return quantiles_by_category(tree.nodes_of(paths), quality, len(tree))

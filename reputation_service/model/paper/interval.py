@@ -11,7 +11,7 @@ from scipy.special import betaincinv
 
 from reputation_service.model.arrays import Floats
 from reputation_service.model.paper.posterior import EDGE
-from reputation_service.model.pooled.recurrence import Sequences
+from reputation_service.model.sequences import Sequences
 from reputation_service.model.table import FeedbackTable
 
 WIDENINGS = np.geomspace(1, 64, 37)
@@ -31,7 +31,7 @@ def fit_widening(table: FeedbackTable, quality: Floats, sharpness: Floats) -> fl
     Two scores in one category have independent noise, so the product of their distances from a
     prediction averages to its squared distance from the worker's true quality.
     """
-    rows, following = Sequences(table.worker * len(table.categories) + table.category).neighbours()
+    rows, following = Sequences(table.cell).neighbours()
     if len(rows) < MIN_PAIRS:
         return 1.0
     quality, sharpness = quality[rows], sharpness[rows]

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from reputation_service.model import storage
 from reputation_service.model.arrays import Floats, Ints, Mask, sum_by
+from reputation_service.model.explanation import Influences
 from reputation_service.model.interface import (
     Basis,
-    Contribution,
     Description,
     Explanation,
     Payload,
@@ -21,8 +21,6 @@ from reputation_service.model.paper.equations import NO_EQUATION, Equations
 from reputation_service.model.paper.interval import bounds
 from reputation_service.model.paper.panel import Histories
 from reputation_service.model.percentiles import percentile_of
-from reputation_service.model.pooled import storage
-from reputation_service.model.pooled.reader import chunks
 from reputation_service.model.table import FeedbackTable
 
 QUESTIONS_AT_ONCE = 100
@@ -55,7 +53,7 @@ class PaperModel:
 
     def fold(self, table: FeedbackTable) -> dict[int, State]:
         size = len(table.categories)
-        cells, cell = np.unique(table.worker * size + table.category, return_inverse=True)
+        cells, cell = np.unique(table.cell, return_inverse=True)
         lines = (*self.equations.posterior.count(table.score), table.score)
         sums = np.array([sum_by(cell, line) for line in lines]).T
         tallies: dict[int, dict[str, Floats]] = {}
@@ -78,11 +76,12 @@ class PaperModel:
         for start in range(0, max(len(states), 1), QUESTIONS_AT_ONCE):
             batch = slice(start, start + QUESTIONS_AT_ONCE)
             histories, asked = self._questions(states[batch], categories[batch])
-            answers.append(self._answer(histories, asked, self._are_known(categories[batch])))
-        return _joined(answers)
+            is_known = self.description.has_seen(categories[batch])
+            answers.append(self._answer(histories, asked, is_known))
+        return Predictions.joined(answers)
 
     def explain(self, state: State, category: str, time_us: int) -> Explanation:
-        """Give each category its effect to first order, and share out the rest by their weights."""
+        """Give each category its effect to first order."""
         posterior = self.equations.posterior
         histories, _ = self._questions([state], [category])
         qualities, chosen = self.equations.apply(histories)
@@ -94,27 +93,20 @@ class PaperModel:
         count = counts.sum(axis=0)
         weight = self._weights(chosen[-1], histories.node[:-1], count)
         effect = weight * (posterior.values @ counts - baseline * count)
-        share = np.abs(weight) * count + 1e-12
-        effect += (quality - baseline - effect.sum()) * share / share.sum()
         total = np.array([tally[-1] for tally in state.tallies.values()])
-        paths = list(state.tallies)
-        parts = tuple(
-            Contribution(paths[k], float(effect[k]), int(count[k]), float(total[k] / count[k]))
-            for k in np.argsort(-np.abs(effect), kind="stable")
-        )
-        average = float(total.sum() / count.sum())
-        return Explanation(quality, baseline, parts, average, int(count.sum()))
+        influences = Influences(list(state.tallies), effect, weight * count, count, total)
+        return influences.explain(quality, baseline)
 
     def backtest(self, table: FeedbackTable) -> Predictions:
         nodes = self.equations.tree.nodes_of(table.categories)
-        is_known = self._are_known(table.categories)
-        return _joined(
+        is_known = self.description.has_seen(table.categories)
+        return Predictions.joined(
             self._answer(
                 Histories.of(chunk, nodes, self.equations.posterior),
                 np.arange(len(chunk)),
                 is_known[chunk.category],
             )
-            for chunk in chunks(table)
+            for chunk in table.chunks()
         )
 
     def percentiles(self, categories: Sequence[str], qualities: Floats) -> Floats:
@@ -186,19 +178,7 @@ class PaperModel:
             weight[is_under] += alpha / (count[is_under].sum() + strength)
         return weight
 
-    def _are_known(self, categories: Sequence[str]) -> Mask:
-        return np.array([path in self._known for path in categories], np.bool_)
-
-    @cached_property
-    def _known(self) -> frozenset[str]:
-        return frozenset(category.path for category in self.description.categories)
-
 
 def load(payload: Payload) -> PaperModel:
     """Restore a model from `to_payload`."""
     return storage.restore(PaperModel, {**payload.values, **payload.arrays})
-
-
-def _joined(parts: Iterable[Predictions]) -> Predictions:
-    columns = zip(*(vars(part).values() for part in parts), strict=True)
-    return Predictions(*map(np.concatenate, columns))

@@ -14,7 +14,7 @@ import numpy as np
 from reputation_service.model.arrays import Floats, Ints, Mask
 from reputation_service.model.paper.posterior import Posterior
 from reputation_service.model.paper.tree import Tree
-from reputation_service.model.pooled.recurrence import Sequences
+from reputation_service.model.sequences import Sequences
 from reputation_service.model.table import FeedbackTable
 
 

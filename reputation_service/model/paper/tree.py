@@ -12,10 +12,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from reputation_service.model.arrays import Ints
+from reputation_service.model.hierarchy import ROOT, Hierarchy
 from reputation_service.model.interface import NotEnoughDataError
 from reputation_service.model.paper import transitions
 from reputation_service.model.paper.settings import FLAT, MAX_BRANCHES, PaperSettings
-from reputation_service.model.pooled.hierarchy import ROOT, Hierarchy
 from reputation_service.model.table import FeedbackTable
 
 MAX_FLAT_CATEGORIES = 200
@@ -27,10 +27,6 @@ MAX_CLUSTER_SHARE = 0.75
 @dataclass(frozen=True)
 class Tree(Hierarchy):
     """A hierarchy, read level by level."""
-
-    def nodes_of(self, paths: Sequence[str]) -> Ints:
-        """Return each path's node, or else its nearest known ancestor's."""
-        return np.array([self.locate(path)[0] for path in paths], np.int64)
 
     @cached_property
     def children(self) -> list[list[int]]:

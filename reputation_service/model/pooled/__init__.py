@@ -3,11 +3,11 @@
 In the order that a score passes through them:
 
 - `evidence`: how much the score counts, given its weight and its rater.
-- `hierarchy`, `clustering`: the tree of categories, from their paths or from the data.
+- `clustering`: groups for flat categories, from the data.
 - `skills`: how skills vary and carry between categories; `moments` and `loadings` estimate it.
 - `reader`, `history`, `state`: running sums of a worker's scores, and how they are cached.
 - `features`, `logit`, `interval`: from those sums to a prediction and its bounds.
-- `model`, `explanation`, `storage`: the `Model` that joins them.
+- `model`, `influence`: the `Model` that joins them, and its account of a prediction.
 
 `fitting` makes a model, through the modules whose names end in `_fitting`.
 """

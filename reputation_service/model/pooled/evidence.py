@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from reputation_service.model.arrays import Floats, Ints, sum_by
-from reputation_service.model.pooled.recurrence import Sequences
+from reputation_service.model.sequences import Sequences
 from reputation_service.model.table import NO_RATER, FeedbackTable
 from reputation_service.model.validation import FOLDS
 
 WEIGHT_RANGE = 1e4
-NOISE_FLOORS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 0.9)
+NOISE_FLOORS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 0.9, 0.97, 0.99)
 MIN_RAPPORT = 0.05
 PRIOR_PAIRS = 50
 BACKFITTING_ROUNDS = 4
@@ -66,7 +66,7 @@ class EvidenceRules:
 
 def fit_rules(table: FeedbackTable, fold: Ints) -> tuple[EvidenceRules, list[EvidenceRules]]:
     """Return the market's rules, and for each fold the rules with leniency learnt outside it."""
-    cells = Sequences(table.worker * len(table.categories) + table.category)
+    cells = Sequences(table.cell)
     earlier, later = cells.neighbours()
     median_weight = float(np.quantile(table.weight, 0.5, method="lower"))
     rules = EvidenceRules(typical_weight=float(np.clip(median_weight, 1e-100, 1e100)))

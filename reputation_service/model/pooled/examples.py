@@ -13,8 +13,8 @@ from scipy.special import expit
 from reputation_service.model.arrays import Floats, Ints
 from reputation_service.model.pooled.features import CONSTANT, describe
 from reputation_service.model.pooled.logit import Scaling
-from reputation_service.model.pooled.reader import CHUNK_ROWS, Reader, chunks
-from reputation_service.model.table import FeedbackTable
+from reputation_service.model.pooled.reader import Reader
+from reputation_service.model.table import CHUNK_ROWS, FeedbackTable
 from reputation_service.model.validation import HELD_OUT_FOLD, fold_of
 
 SCALING_ROWS = 20_000
@@ -48,7 +48,7 @@ class Examples:
         values: list[NDArray[Any]] = []
         columns = []
         for number, reader in enumerate(readers):
-            for chunk in chunks(table.take(fold == number)):
+            for chunk in table.take(fold == number).chunks():
                 reading = reader.read(chunk, {})
                 rows, found = reading.rows, describe(reading.questions())
                 values.append(found.values.astype(np.float32))
@@ -85,7 +85,8 @@ class Examples:
 
 
 def _fit_scaling(values: Floats) -> Scaling:
-    low, high = np.quantile(values, [CLAMPED_SHARE, 1 - CLAMPED_SHARE], axis=1)
-    centre = values.mean(axis=1).clip(low, high)
+    values[np.isnan(values).all(axis=1)] = 0
+    low, high = np.nanquantile(values, [CLAMPED_SHARE, 1 - CLAMPED_SHARE], axis=1)
+    centre = np.nanmean(values, axis=1).clip(low, high)
     centre[CONSTANT] = 0
     return Scaling(low, high, centre)

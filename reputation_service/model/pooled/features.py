@@ -21,6 +21,7 @@ EDGE = 0.01
 
 # Features that are named elsewhere. `describe` lists them first, in this order.
 CONSTANT, SKILL, CATEGORY_NOVELTY = range(3)
+TIMING = slice(12, 20)
 # A history is summarised at three levels: the category, its group and the worker.
 CATEGORY, WORKER = 0, 2
 
@@ -41,6 +42,7 @@ class Features:
     """One column per question."""
 
     values: Floats
+    """A gap since no score at all is NaN. Were it 0, fresh feedback would look like none."""
     mean: Floats
     variance: Floats
     """With `mean`, the posterior of skill."""
@@ -67,7 +69,8 @@ def describe(questions: Questions) -> Features:
     levels = np.array((sums.category, sums.group[shared], sums.worker[shared]))
     experience = levels[:, history.TOTAL_EVIDENCE] + 1
     now = np.maximum(questions.seconds, sums.worker[history.LAST_SECONDS])
-    idle_seconds = (now - levels[:, history.LAST_SECONDS]) * (levels[:, history.COUNT] > 0)
+    is_new = levels[:, history.COUNT] == 0
+    idle_seconds = np.where(is_new, np.nan, now - levels[:, history.LAST_SECONDS])
     values = np.concatenate(
         (
             (np.ones(len(skill)), skill * per_sd),
@@ -75,12 +78,20 @@ def describe(questions: Questions) -> Features:
             np.log(experience) / 2,
             (experience[CATEGORY] / experience[WORKER] * 2,),  # how specialised
             (log_odds / 2, skills.mean * per_sd, np.sqrt(variance) * (3 * per_sd)),
-            *np.log1p(idle_seconds / GAP_UNITS_SECONDS) / 5,
+            *_timing(sums.worker, idle_seconds, now),
             *_form(levels, per_sd),
-            *_career(sums.worker, skills.mean, now, per_sd),
+            *_career(sums.worker, skills.mean, per_sd),
         )
     )
-    return Features(values, mean, variance, log_odds, idle_seconds)
+    return Features(values, mean, variance, log_odds, np.fmax(idle_seconds, 0))
+
+
+def _timing(worker: Floats, idle_seconds: Floats, now: Floats) -> tuple[ArrayLike, ...]:
+    """The gap at each level, the age of the history, and the date, since scores inflate."""
+    count = worker[history.COUNT]
+    age_days = (now - worker[history.SECONDS_SUM] / np.where(count, count, np.nan)) / DAY_SECONDS
+    gaps = np.log1p(idle_seconds / GAP_UNITS_SECONDS) / 5
+    return (*gaps, (np.log1p(np.abs(age_days)) / 3, now / (5 * 365 * DAY_SECONDS)))
 
 
 def _form(levels: Floats, per_sd: float) -> tuple[Floats, ...]:
@@ -91,15 +102,11 @@ def _form(levels: Floats, per_sd: float) -> tuple[Floats, ...]:
     return (*means, np.sqrt(squares - means[:, history.RECENT] ** 2 + 0.01))
 
 
-def _career(worker: Floats, mean: Floats, now: Floats, per_sd: float) -> tuple[ArrayLike, Floats]:
-    """When the worker has worked, how widely, on what, and how well in a category that was new."""
-    count, evidence = worker[history.COUNT], worker[history.EVIDENCE]
-    age_days = (now * count - worker[history.SECONDS_SUM]) / (DAY_SECONDS * count + 1e-9)
-    debuts = worker[history.DEBUTS] + 2
+def _career(worker: Floats, mean: Floats, per_sd: float) -> tuple[ArrayLike, Floats]:
+    """How widely the worker has worked, on what, and how well in a category that was new."""
+    evidence, debuts = worker[history.EVIDENCE], worker[history.DEBUTS] + 2
     recent, last = evidence[history.RECENT], evidence[history.LAST]
     lines = (
-        np.log1p(np.abs(age_days)) / 3,
-        now / (5 * 365 * DAY_SECONDS),  # a market's scores inflate over the years
         np.log(debuts),
         worker[history.DEBUT_RESIDUALS] / debuts * per_sd,
         worker[history.RECENT_DEBUTS] / (recent + 1) * 2,

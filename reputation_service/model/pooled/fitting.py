@@ -9,12 +9,12 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
 from reputation_service.model import validation
-from reputation_service.model.arrays import Floats, Ints, sum_by
-from reputation_service.model.interface import CategorySummary, Description
+from reputation_service.model.arrays import Ints
+from reputation_service.model.hierarchy import Hierarchy
+from reputation_service.model.interface import Description
 from reputation_service.model.percentiles import quantiles_by_category
 from reputation_service.model.pooled.evidence import EvidenceRules, fit_rules
 from reputation_service.model.pooled.examples import Examples
-from reputation_service.model.pooled.hierarchy import Hierarchy
 from reputation_service.model.pooled.history import MAP_AXES
 from reputation_service.model.pooled.interaction_fitting import fit_interactions
 from reputation_service.model.pooled.interval import Interval, fit_interval
@@ -25,13 +25,13 @@ from reputation_service.model.pooled.moments import Cells
 from reputation_service.model.pooled.reader import Reader
 from reputation_service.model.pooled.skill_fitting import fit_skills
 from reputation_service.model.pooled.skills import Skills
+from reputation_service.model.summaries import summarise_categories, worker_quantiles
 from reputation_service.model.table import FeedbackTable
 
 MIN_LOGIT_WORKERS = 25
 MIN_LOGIT_ROWS = 200
 LOGIT_SAMPLE_ROWS = (300_000, 1_500_000)
 """The logit has few coefficients, so it trains on half of the rows, held within these bounds."""
-MAX_PERCENTILE_ROWS = 40_000
 
 
 def prior_model() -> PooledModel:
@@ -58,7 +58,7 @@ def fit(table: FeedbackTable) -> PooledModel:
 def _fit(table: FeedbackTable) -> PooledModel:
     workers = len(table.bounds) - 1
     reader, fold_readers, skill_variance = _fit_readers(table)
-    sample = _sample(table, int(np.clip(len(table) // 2, *LOGIT_SAMPLE_ROWS)))
+    sample = table.sample(int(np.clip(len(table) // 2, *LOGIT_SAMPLE_ROWS)))
     examples = Examples.of(sample, fold_readers)
 
     logit = trial_logit = penalty = None
@@ -81,9 +81,11 @@ def _fit(table: FeedbackTable) -> PooledModel:
         "noise_floor": reader.rules.noise_floor,
         "rapport": reader.rules.rapport,
     }
-    categories, scores = _summarise(table, reader.hierarchy), validation.score(trial, table)
+    categories = summarise_categories(table, reader.hierarchy)
+    scores = validation.score(trial, table)
     description = Description(METHOD, chosen, len(table), workers, categories, scores)
-    return replace(model, description=description, quantiles=_quantiles(model, table))
+    quantiles = worker_quantiles(model, table, reader.hierarchy)
+    return replace(model, description=description, quantiles=quantiles)
 
 
 def _fit_readers(table: FeedbackTable) -> tuple[Reader, list[Reader], float]:
@@ -111,32 +113,3 @@ def _without_unused_categories(table: FeedbackTable) -> FeedbackTable:
     renumber[used] = np.arange(len(used))
     categories = [table.categories[code] for code in used]
     return replace(table, category=renumber[table.category], categories=categories)
-
-
-def _sample(table: FeedbackTable, rows: int) -> FeedbackTable:
-    """Keep whole workers, chosen at random, until there are so many rows."""
-    if len(table) <= rows:
-        return table
-    sizes = np.diff(table.bounds)
-    order = np.random.default_rng(0).permutation(len(sizes))
-    is_kept = np.empty(len(sizes), np.bool_)
-    is_kept[order] = np.cumsum(sizes[order]) - sizes[order] < rows
-    return table.take(np.repeat(is_kept, sizes))
-
-
-def _summarise(table: FeedbackTable, hierarchy: Hierarchy) -> tuple[CategorySummary, ...]:
-    counts = np.bincount(table.category)
-    averages = sum_by(table.category, table.score) / counts
-    groups = [hierarchy.parents[path] for path in table.categories]
-    summaries = map(CategorySummary, table.categories, groups, counts.tolist(), averages.tolist())
-    return tuple(sorted(summaries, key=lambda summary: -summary.count))
-
-
-def _quantiles(model: PooledModel, table: FeedbackTable) -> Floats:
-    """Summarise workers' latest qualities in the categories that they have worked in."""
-    states = model.fold(_sample(table, MAX_PERCENTILE_ROWS)).values()
-    askers = [state for state in states for _ in state.categories]
-    paths = [path for state in states for path in state.categories]
-    quality = model.predict(askers, paths, [int(table.time_us.max())] * len(paths)).quality
-    nodes, _ = model.reader.hierarchy.locate_all(paths)
-    return quantiles_by_category(nodes, quality, len(model.reader.hierarchy))

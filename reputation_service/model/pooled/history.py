@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reputation_service.model.arrays import Floats
-from reputation_service.model.pooled.recurrence import Sequences
 from reputation_service.model.pooled.skills import Skills
+from reputation_service.model.sequences import Sequences
 
 MEMORY = np.array([1, 0.95, 0.8, 0.5, 0.01])
 """What a sum keeps of its past when one ordinary score is added: from all to almost nothing."""

@@ -9,8 +9,8 @@ from scipy.sparse import csc_array
 from scipy.special import expit
 
 from reputation_service.model.arrays import Floats, Ints
+from reputation_service.model.hierarchy import Hierarchy
 from reputation_service.model.pooled.examples import Examples
-from reputation_service.model.pooled.hierarchy import Hierarchy
 from reputation_service.model.pooled.linear_fitting import LinearFit
 from reputation_service.model.pooled.logit import Interactions
 

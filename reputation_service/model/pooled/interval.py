@@ -15,8 +15,8 @@ from scipy.special import ndtri
 from reputation_service.model.arrays import Floats
 from reputation_service.model.pooled.examples import Examples
 from reputation_service.model.pooled.features import CATEGORY, DAY_SECONDS, WORKER
-from reputation_service.model.pooled.recurrence import Sequences
 from reputation_service.model.pooled.skills import PRIOR_SKILL_VARIANCE
+from reputation_service.model.sequences import Sequences
 
 REACH = float(ndtri(0.95))
 FOLLOWING_MEMORY = 0.8

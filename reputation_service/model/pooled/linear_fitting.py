@@ -8,8 +8,9 @@ import numpy as np
 from scipy.special import expit
 
 from reputation_service.model.arrays import Floats, sum_by
+from reputation_service.model.hierarchy import Hierarchy
 from reputation_service.model.pooled.examples import Examples
-from reputation_service.model.pooled.hierarchy import Hierarchy
+from reputation_service.model.pooled.features import CONSTANT, TIMING
 from reputation_service.model.pooled.logit import VARYING, Linear
 from reputation_service.model.validation import HELD_OUT_FOLD
 
@@ -18,6 +19,9 @@ PENALTIES = (100_000, 10_000, 3000, 1000, 300, 100, 30, 10, 3)
 INTERCEPT_PENALTY = 10
 GAIN_PER_STEP = 1.0
 """The held-out chi-square that each weaker penalty must gain, so that noise does not choose it."""
+GAIN_FROM_TIMING = 4.0
+"""The same for using time. A chance effect of breaks would let a poor score lift a prediction."""
+LEFT_OUT = 1e12
 MAX_PASSES = 8
 CONVERGED = 1e-3
 
@@ -36,14 +40,14 @@ def fit_linear(examples: Examples, hierarchy: Hierarchy) -> LinearFit:
     shared = np.zeros(examples.inputs.shape[1])
     for _ in range(MAX_PASSES):
         local = _Quadratic(examples, shared)
-        penalty = local.best_penalty()
-        step = local.solve(penalty) - shared
+        penalty, ridge = local.choose_penalties()
+        step = local.solve(ridge) - shared
         size = local.size(step)
         # Newton's method overshoots from afar: go no further than one unit of log odds.
         shared = shared + step / max(np.sqrt(size), 1)
         if size < CONVERGED:
             break
-    trial = local.solve(penalty, without=HELD_OUT_FOLD)
+    trial = local.solve(ridge, without=HELD_OUT_FOLD)
     return LinearFit(
         _with_categories(examples, slice(None), shared, hierarchy),
         _with_categories(examples, examples.training, trial, hierarchy),
@@ -72,26 +76,33 @@ class _Quadratic:
         self._row_curvature = self._curvature / examples.evidence.sum()
         self._dispersion = error @ error / self._curvature
 
-    def solve(self, penalty: float, without: int | None = None) -> Floats:
+    def solve(self, ridge: Floats, without: int | None = None) -> Floats:
         hessian, moment = self._hessians.sum(axis=0), self._moments.sum(axis=0)
         if without is not None:
             hessian, moment = hessian - self._hessians[without], moment - self._moments[without]
-        ridge = np.full(len(moment), float(penalty))
-        ridge[0] = INTERCEPT_PENALTY
         return np.linalg.solve(hessian + np.diag(ridge * self._row_curvature), moment)
 
-    def best_penalty(self) -> float:
-        def held_out_loss(penalty: float) -> float:
-            fits = [self.solve(penalty, fold) for fold in range(len(self._hessians))]
-            folds = zip(fits, self._hessians, self._moments, strict=True)
-            return float(sum(fit @ (hessian @ fit - 2 * moment) for fit, hessian, moment in folds))
-
-        handicap = GAIN_PER_STEP * self._dispersion * np.arange(len(PENALTIES))
-        return PENALTIES[np.argmin(handicap + list(map(held_out_loss, PENALTIES)))]
+    def choose_penalties(self) -> tuple[float, Floats]:
+        """Return the common penalty, and each feature's with timing left out unless it helps."""
+        ridges = np.outer(PENALTIES, np.ones(self._moments.shape[1]))
+        ridges[:, CONSTANT] = INTERCEPT_PENALTY
+        losses = np.array(list(map(self._held_out_loss, ridges)))
+        best = np.argmin(losses + GAIN_PER_STEP * np.arange(len(PENALTIES)))
+        timeless = ridges[best].copy()
+        timeless[TIMING] = LEFT_OUT
+        time_helps = losses[best] + GAIN_FROM_TIMING < self._held_out_loss(timeless)
+        return PENALTIES[best], ridges[best] if time_helps else timeless
 
     def size(self, step: Floats) -> float:
         """Return the mean squared change in log odds that a step makes."""
         return float(step @ self._hessians.sum(axis=0) @ step / self._curvature)
+
+    def _held_out_loss(self, ridge: Floats) -> float:
+        """Return the chi-square of every fold under the fit without it, up to a constant."""
+        fits = [self.solve(ridge, fold) for fold in range(len(self._hessians))]
+        folds = zip(fits, self._hessians, self._moments, strict=True)
+        loss = sum(fit @ (hessian @ fit - 2 * moment) for fit, hessian, moment in folds)
+        return float(loss / (self._dispersion + 1e-12))
 
 
 def _with_categories(examples: Examples, rows: slice, shared: Floats, tree: Hierarchy) -> Linear:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reputation_service.model.arrays import Floats, Mask, sum_by
-from reputation_service.model.pooled.hierarchy import Hierarchy
+from reputation_service.model.hierarchy import Hierarchy
 from reputation_service.model.pooled.moments import Cells, Pairs
 from reputation_service.model.pooled.skills import PRIOR_GENERAL_SHARE, PRIOR_GROUP_SHARE
 

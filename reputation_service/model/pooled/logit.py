@@ -22,8 +22,9 @@ class Scaling:
     centre: Floats
 
     def inputs(self, values: Floats) -> Floats:
-        """Return one row per question."""
+        """Return one row per question. A missing value is taken as typical."""
         inputs: Floats = np.minimum(np.maximum(values.T, self.low), self.high) - self.centre
+        inputs[np.isnan(inputs)] = 0
         return inputs
 
 

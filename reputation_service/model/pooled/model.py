@@ -9,15 +9,16 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
+from reputation_service.model import storage
 from reputation_service.model.arrays import Floats, Ints, Mask
 from reputation_service.model.interface import Basis, Description, Explanation, Payload, Predictions
 from reputation_service.model.percentiles import percentile_of
-from reputation_service.model.pooled import history, storage
-from reputation_service.model.pooled.explanation import contributions
+from reputation_service.model.pooled import history
 from reputation_service.model.pooled.features import Questions, describe
+from reputation_service.model.pooled.influence import influences
 from reputation_service.model.pooled.interval import Interval
 from reputation_service.model.pooled.logit import Logit
-from reputation_service.model.pooled.reader import Reader, chunks
+from reputation_service.model.pooled.reader import Reader
 from reputation_service.model.pooled.state import State, StateKeeper
 from reputation_service.model.table import FeedbackTable
 
@@ -42,7 +43,7 @@ class PooledModel:
 
     def fold(self, table: FeedbackTable) -> dict[int, State]:
         states: dict[int, State] = {}
-        for chunk in chunks(table):
+        for chunk in table.chunks():
             states |= self._keeper.advance(self.empty_state, chunk)
         return states
 
@@ -52,7 +53,8 @@ class PooledModel:
     def predict(
         self, states: Sequence[State], categories: Sequence[str], times_us: Sequence[int]
     ) -> Predictions:
-        return self._answer(self.ask(states, categories, times_us), self._are_known(categories))
+        questions = self.ask(states, categories, times_us)
+        return self._answer(questions, self.description.has_seen(categories))
 
     def ask(
         self, states: Sequence[State], categories: Sequence[str], times_us: Sequence[int]
@@ -66,28 +68,27 @@ class PooledModel:
     def explain(self, state: State, category: str, time_us: int) -> Explanation:
         predicted = self.predict([state, self.empty_state], [category] * 2, [time_us] * 2)
         quality, baseline = predicted.quality.tolist()
-        parts = contributions(self.reader, self._keeper, state, category, quality - baseline)
-        count = int(predicted.count[0])
-        average = sum(part.average * part.count for part in parts) / count if count else None
-        return Explanation(quality, baseline, parts, average, count)
+        if not state.categories:
+            return Explanation(quality, baseline, (), None, 0)
+        return influences(self.reader, self._keeper, state, category).explain(quality, baseline)
 
     def backtest(self, table: FeedbackTable) -> Predictions:
         answers = []
-        for chunk in chunks(table):
+        for chunk in table.chunks():
             reading = self.reader.read(chunk, {})
-            answer = self._answer(reading.questions(), self._are_known(reading.paths)[reading.name])
-            answers.append(vars(answer).values())
-        return Predictions(*map(np.concatenate, zip(*answers, strict=True)))
+            is_known = self.description.has_seen(reading.paths)[reading.name]
+            answers.append(self._answer(reading.questions(), is_known))
+        return Predictions.joined(answers)
 
     def percentiles(self, categories: Sequence[str], qualities: Floats) -> Floats:
-        nodes, _ = self.reader.hierarchy.locate_all(categories)
+        nodes = self.reader.hierarchy.nodes_of(categories)
         return np.array(list(map(percentile_of, self.quantiles[nodes], qualities)))
 
     def describe(self) -> Description:
         return self.description
 
     def transfer(self, categories: Sequence[str]) -> Floats:
-        """Return the slope of skill in each category on skill in each other."""
+        """Return the correlation of true skill, free of the noise in scores, between categories."""
         nodes, groups = self.reader.hierarchy.locate_all(categories)
         skills = self.reader.skills.at(nodes)
         covariance = (
@@ -95,13 +96,14 @@ class PooledModel:
             + skills.group_variance * _same(groups)
             + skills.own_variance * _same(categories)
         )
-        slopes: Floats = covariance / covariance.diagonal()
-        return slopes
+        variance = covariance.diagonal()
+        correlation: Floats = covariance / np.sqrt(np.outer(variance, variance))
+        return correlation
 
     def to_payload(self) -> Payload:
         return Payload(METHOD, *storage.flatten(self))
 
-    def _answer(self, questions: Questions, is_known: Ints) -> Predictions:
+    def _answer(self, questions: Questions, is_known: Mask) -> Predictions:
         features = describe(questions)
         log_odds = features.log_odds
         if self.logit:
@@ -111,22 +113,15 @@ class PooledModel:
         low, high = self.interval.bounds(quality, features.variance, features.idle_seconds)
         count = questions.sums.worker[history.COUNT].astype(np.int64)
         own_count = questions.sums.category[history.COUNT].astype(np.int64)
-        basis = self._bases[is_known, np.sign(count) + np.sign(own_count)]
+        basis = self._bases[is_known.astype(np.int64), np.sign(count) + np.sign(own_count)]
         return Predictions(quality, low, high, basis, count, own_count)
-
-    def _are_known(self, categories: Sequence[str]) -> Ints:
-        return np.array([path in self._known for path in categories], np.int64)
 
     @cached_property
     def _bases(self) -> Ints:
         """The basis, by whether the category is known and how near to it the worker has worked."""
-        unknown = Basis.UNSEEN_CATEGORY if self._known else Basis.POSTERIOR_MEAN
+        unknown = Basis.UNSEEN_CATEGORY if self.description.rows else Basis.POSTERIOR_MEAN
         known = [Basis.NO_HISTORY, Basis.OTHER_CATEGORIES, Basis.SAME_CATEGORY]
         return np.array([[Basis.NO_HISTORY, unknown, unknown], known], np.int64)
-
-    @cached_property
-    def _known(self) -> frozenset[str]:
-        return frozenset(category.path for category in self.description.categories)
 
     @cached_property
     def _keeper(self) -> StateKeeper:

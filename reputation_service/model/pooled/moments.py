@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from reputation_service.model.arrays import Floats, Ints, Mask, sum_by
 from reputation_service.model.pooled import skills
-from reputation_service.model.pooled.recurrence import Sequences
+from reputation_service.model.sequences import Sequences
 from reputation_service.model.table import FeedbackTable
 from reputation_service.model.validation import FOLDS, fold_of
 
@@ -38,7 +38,7 @@ class Cells:
     @classmethod
     def of(cls, table: FeedbackTable, score: Floats, evidence: Floats) -> Cells:
         """Sum the rows, and split the variance of scores into noise and skill."""
-        sequences = Sequences(table.worker * len(table.categories) + table.category)
+        sequences = Sequences(table.cell)
         cell, first = sequences.numbers(), sequences.first
         total = sum_by(cell, evidence)
         mean = sum_by(cell, evidence * score) / total

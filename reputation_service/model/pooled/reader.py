@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from reputation_service.model.arrays import Floats, Ints
+from reputation_service.model.hierarchy import Hierarchy
 from reputation_service.model.pooled.evidence import EvidenceRules
 from reputation_service.model.pooled.features import Questions
-from reputation_service.model.pooled.hierarchy import Hierarchy
 from reputation_service.model.pooled.history import Rows, running_sums
-from reputation_service.model.pooled.recurrence import Sequences
 from reputation_service.model.pooled.skills import Skills, solve_factors
+from reputation_service.model.sequences import Sequences
 from reputation_service.model.table import FeedbackTable
-
-CHUNK_ROWS = 4096
-"""Small enough that a chunk's sums stay in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -71,14 +67,3 @@ class Reader:
             seconds=table.time_us / 1e6,
         )
         return Reading(rows, node, category, paths, groups)
-
-
-def chunks(table: FeedbackTable) -> Iterator[FeedbackTable]:
-    """Split a table between workers. An empty table gives one empty chunk."""
-    if len(table) <= CHUNK_ROWS:
-        yield table
-        return
-    cuts = table.bounds[table.bounds.searchsorted(np.arange(0, len(table), CHUNK_ROWS))]
-    cuts = np.union1d(cuts, [len(table)])
-    for start, stop in pairwise(cuts):
-        yield table.take(slice(start, stop))

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reputation_service.model.arrays import Floats, Ints, sum_by
+from reputation_service.model.hierarchy import Hierarchy
 from reputation_service.model.pooled.clustering import find_clusters, map_places
-from reputation_service.model.pooled.hierarchy import Hierarchy
 from reputation_service.model.pooled.history import MAP_AXES
 from reputation_service.model.pooled.loadings import LoadingFitter, Shared
 from reputation_service.model.pooled.moments import Cells, Pairs
@@ -42,11 +42,11 @@ class SkillFit:
 def fit_skills(cells: Cells, paths: Sequence[str]) -> SkillFit:
     """Cluster the flat categories, then fit what categories share, then what each has alone."""
     tree = Hierarchy.of(paths, {})
-    cell_node = tree.locate_all(paths)[0][cells.category]
+    cell_node = tree.nodes_of(paths)[cells.category]
     residual = cells.mean - _means(cells, cells.precision, cell_node, tree)[cell_node]
     pairs = Pairs.of(cells, residual, len(paths))
     tree = Hierarchy.of(paths, _name_clusters(pairs, tree, paths, np.bincount(cells.category)))
-    node, _ = tree.locate_all(paths)
+    node = tree.nodes_of(paths)
 
     # The last set leaves out no fold.
     fold_sets = [np.arange(FOLDS) != fold for fold in range(FOLDS + 1)]

@@ -69,6 +69,10 @@ class Hierarchy:
             return self.nodes[known], known
         return self.nodes[known], self.parents[known] or known
 
+    def nodes_of(self, paths: Sequence[str]) -> Ints:
+        """Return each path's node, or else its nearest known ancestor's."""
+        return np.array([self.locate(path)[0] for path in paths], np.int64)
+
     def locate_all(self, paths: Sequence[str]) -> tuple[Ints, list[str]]:
         """Return the node and the group of each path."""
         located = list(map(self.locate, paths))
