@@ -20,6 +20,7 @@ from renown.geo.v1 import geo_pb2
 from service_kit.blueprint import Blueprint, Resources
 from service_kit.chores import Chore
 from service_kit.lanes import Lane
+from service_kit.pending import Imports
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ def _open(rules: GeoSettings, resources: Resources) -> Iterator[GeoHandlers]:
     ledger, shards, metrics = resources.database, Shards(resources.folder), resources.metrics
     atlas = Atlas(ledger, shards, rules.cache_mb * 2**20, metrics)
     weights, usage = Weights(ledger), Usage(ledger, metrics)
-    link = Link(rules, resources, weights)
+    link, imports = Link(rules, resources, weights), Imports(ledger, importing.FILLED)
 
     def pay_what_is_due() -> None:
         if periods.any_due(ledger, ledger.clock()):
@@ -40,11 +41,7 @@ def _open(rules: GeoSettings, resources: Resources) -> Iterator[GeoHandlers]:
     with ExitStack() as stack:
         start = stack.enter_context
         start(Keeper(ledger, atlas, shards, metrics).running())
-        start(
-            Chore(
-                "dropping abandoned imports", lambda: importing.drop_abandoned(ledger), every_s=60
-            )
-        )
+        start(Chore("dropping abandoned imports", imports.drop_abandoned, every_s=60))
         start(usage.running())
         if rules.reputation_link:
             start(link.running())
@@ -58,7 +55,8 @@ def _open(rules: GeoSettings, resources: Resources) -> Iterator[GeoHandlers]:
             finder=Finder(ledger, atlas),
             weights=weights,
             usage=usage,
-            imports=Lane("imports", running=2),
+            imports=imports,
+            import_lane=Lane("imports", running=2),
             wake_link=link.wake,
         )
 

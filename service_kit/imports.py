@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from renown.common.v1 import common_pb2 as pb
 from renown.errors import InvalidArgument
@@ -21,13 +21,21 @@ from service_kit.storage.connection import Connection, Row
 from service_kit.storage.sqlite import SqliteConnection
 from service_kit.tickets import Outcome, Ticket
 
+T = TypeVar("T")
+
 MAX_ROWS = 50_000_000
 BATCH_ROWS = 5000
 
 _MAX_PROBLEMS_LISTED = 10_000
 _PROBLEMS_IN_AN_ERROR = 8
 _ASSIGNED_ID = re.compile(r"auto:([A-Za-z0-9+/]{16}(\.[0-9]{1,9}(\.[0-9a-f]{16})?)?)")
-_THROWAWAY = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536;"
+_THROWAWAY = """
+    PRAGMA page_size = 16384;
+    PRAGMA journal_mode = OFF;
+    PRAGMA synchronous = OFF;
+    PRAGMA cache_size = -65536;
+    PRAGMA threads = 1;
+"""
 
 
 class Checked(NamedTuple):
@@ -90,8 +98,7 @@ class Spool:
 
     def sort_out(self, look_up: Callable[[list[str]], Known]) -> None:
         """Compares the rows with the record. The caller keeps other imports out meanwhile."""
-        rows = self._identified()
-        while batch := list(islice(rows, BATCH_ROWS)):
+        for batch in batched(self._identified()):
             known = look_up([key for _, key, _ in batch])
             fresh = []
             for place, key, content in batch:
@@ -174,6 +181,12 @@ def spooled(
             yield spool
     finally:
         path.unlink(missing_ok=True)
+
+
+def batched(items: Iterable[T]) -> Iterator[list[T]]:
+    items = iter(items)
+    while batch := list(islice(items, BATCH_ROWS)):
+        yield batch
 
 
 def report_of(outcome: Outcome) -> pb.ImportReport:

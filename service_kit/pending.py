@@ -5,6 +5,7 @@ whose number lies from the `id` to the `last` of one of them.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
@@ -36,8 +37,14 @@ class PendingImport:
         self.last = self.first + count
         self.begun_us, self.begun_position = transaction.now_us, transaction.head.position
         transaction.add("pending_imports", id=self.first, last=self.last, abandoned=0)
+        self._under_way: Future[Any] | None = None
 
     def write(self, act: Callable[[Transaction], T]) -> T:
+        return self.write_behind(act).result()
+
+    def write_behind(self, act: Callable[[Transaction], T]) -> Future[T]:
+        """Returns at once, so that the next batch is prepared while this one is written."""
+
         def while_pending(transaction: Transaction) -> T:
             # After a failover our lock is gone, and another replica may have dropped our rows.
             sql = "SELECT 1 FROM pending_imports WHERE id = ? AND abandoned = 0"
@@ -45,10 +52,16 @@ class PendingImport:
                 raise Unavailable("the import was interrupted, and stored nothing: run it again")
             return act(transaction)
 
-        return self._database.write(while_pending)
+        self.wait()
+        self._under_way = self._database.submit(while_pending)
+        return self._under_way
+
+    def wait(self) -> None:
+        if self._under_way:
+            self._under_way.result()
 
     def insert(self, table: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
-        self.write(lambda transaction: transaction.insert(table, columns, rows))
+        self.write_behind(lambda transaction: transaction.insert(table, columns, rows))
 
     def publish(self, ticket: Ticket, act: Callable[[Transaction], Outcome]) -> Outcome:
         """Shows the rows in the commit that does `act`, which does not see them yet."""

@@ -25,10 +25,10 @@ class Operating(Parts):
     ) -> geo_pb2.ImportRatingsResponse:
         check = partial(inputs.imported_rating, own_prefix=exporting.id_prefix(self.ledger))
         with (
-            self.imports.turn(),
+            self.import_lane.turn(),
             spooled(stream, self.scratch, importing.SPOOL_COLUMNS, check) as spool,
         ):
-            return geo_pb2.ImportRatingsResponse(report=importing.store(self.ledger, spool))
+            return geo_pb2.ImportRatingsResponse(report=importing.store(self.imports, spool))
 
     def export_ratings(
         self, request: pb.ExportRatingsRequest, caller: Caller
@@ -90,7 +90,7 @@ class Operating(Parts):
 
     def erase_user(self, request: pb.EraseUserRequest, caller: Caller) -> pb.EraseUserResponse:
         user = checks.name("user", request.user)
-        with self.ledger.exclusively(importing.IMPORT_JOB):  # A pending import may hold the name.
+        with self.imports.alone():  # A pending import may hold the name.
             self.usage.write()
             voided = self.write(request, caller, partial(moderation.erase, user=user))
             self.wake_link()

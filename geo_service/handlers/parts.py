@@ -14,6 +14,7 @@ from service_kit import paging
 from service_kit.access import Caller
 from service_kit.clock import to_timestamp
 from service_kit.lanes import Lane
+from service_kit.pending import Imports
 from service_kit.storage.database import Database
 from service_kit.storage.writer import Transaction
 
@@ -29,7 +30,8 @@ class Parts:
     finder: Finder
     weights: Weights
     usage: Usage
-    imports: Lane
+    imports: Imports
+    import_lane: Lane
     wake_link: Callable[[], None]
 
     def write(self, request: Any, caller: Caller, act: Callable[[Transaction], int]) -> int:

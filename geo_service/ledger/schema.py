@@ -94,12 +94,12 @@ CREATE TABLE imported (
 -- Imports that are being copied in, or were abandoned. An import's id is its first rating's.
 CREATE TABLE pending_imports (
     id INTEGER PRIMARY KEY,
-    last_rating INTEGER NOT NULL,
-    abandoned INTEGER NOT NULL DEFAULT 0
+    last INTEGER NOT NULL,
+    abandoned INTEGER NOT NULL
 );
 
 CREATE VIEW published AS SELECT * FROM ratings r
-WHERE NOT EXISTS (SELECT 1 FROM pending_imports i WHERE r.id BETWEEN i.id AND i.last_rating);
+WHERE NOT EXISTS (SELECT 1 FROM pending_imports i WHERE r.id BETWEEN i.id AND i.last);
 CREATE VIEW standing AS SELECT * FROM published r
 WHERE NOT EXISTS (SELECT 1 FROM voids WHERE rating_id = r.id);
 CREATE VIEW shown AS SELECT * FROM standing r

@@ -13,9 +13,8 @@ from geo_service.ledger.schema import USERS
 from geo_service.search.merits import Trust
 from geo_service.settings import GeoSettings
 from geo_service.trust import weights
-from geo_service.trust.connecting import client_for
 from geo_service.trust.reception import UNTAGGED, feedback_for
-from renown import Feedback
+from renown import Client, Feedback
 from renown.errors import (
     DeadlineExceeded,
     FailedPrecondition,
@@ -23,6 +22,7 @@ from renown.errors import (
     NotFound,
     Unavailable,
 )
+from service_kit import peers
 from service_kit.blueprint import Resources
 from service_kit.chores import Chore
 from service_kit.storage.connection import Reader
@@ -47,7 +47,7 @@ class Link:
         self._market = rules.reputation_market
         self._chore = Chore("reporting to the reputation service", self._round, every_s=2)
         self.wake = self._chore.wake
-        self._probe, self._client = client_for(rules, timeout_s=1), client_for(rules, timeout_s=60)
+        self._probe, self._client = _client(rules, timeout_s=1), _client(rules, timeout_s=60)
         self._reputation = self._client.reputation
         self._absent = False
 
@@ -182,3 +182,13 @@ def _start_again(transaction: Transaction) -> None:
     """The reputation service has lost the market, so it is told everything anew."""
     transaction.execute("DELETE FROM trust")
     transaction.execute("UPDATE periods SET reported = 0")
+
+
+def _client(rules: GeoSettings, timeout_s: float) -> Client:
+    own_key = rules.reputation_key
+    return Client(
+        reputation=peers.address(rules, "reputation"),
+        api_key=own_key.get_secret_value() if own_key else peers.key(rules, "admin"),
+        tls=peers.tls(rules) or False,
+        timeout=timeout_s,
+    )

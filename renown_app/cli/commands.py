@@ -14,6 +14,7 @@ from renown_app.cli.output import Shown
 Command = Callable[..., Shown]
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+RequestId = Annotated[str | None, typer.Option(help="Makes it safe to run again.")]
 Limit = Annotated[int | None, typer.Option(help="How many to show: 50, or up to 1,000.")]
 PageToken = Annotated[str | None, typer.Option(help="Go on from where an earlier page ended.")]
 

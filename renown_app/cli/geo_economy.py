@@ -6,11 +6,10 @@ from typing import Annotated
 import typer
 
 from renown import Client
-from renown_app.cli.commands import Limit, PageToken, connected
+from renown_app.cli.commands import Limit, PageToken, RequestId, connected
 from renown_app.cli.geo_options import (
     Lat,
     Lon,
-    RequestId,
     Viewer,
 )
 from renown_app.cli.output import Shown, more, table_of

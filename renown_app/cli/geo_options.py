@@ -28,4 +28,3 @@ Bounds = Annotated[
 Channel = Annotated[str | None, typer.Option(help="Count only bids under this tag.")]
 FriendsOf = Annotated[str | None, typer.Option(help="Count only the bids of this user's friends.")]
 Viewer = Annotated[str | None, typer.Option(help="Whose session this belongs to.")]
-RequestId = Annotated[str | None, typer.Option(help="Makes it safe to run again.")]

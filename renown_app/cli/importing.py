@@ -16,6 +16,7 @@ from renown.wire import invalid
 from renown_app.cli import geo, reputation
 from renown_app.cli.commands import connected, gathering
 from renown_app.cli.output import Shown
+from renown_app.cli.reputation_options import Market
 from renown_app.files.options import DecimalMark, Options, TimeUnit
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ def import_feedback(
     client: Client,
     file: File,
     options: Options,
-    market: Annotated[str | None, typer.Option(help="The market, if not the default.")] = None,
+    market: Market = None,
     scale: Annotated[
         str | None, typer.Option(metavar="LOW-HIGH", help="Declare the scores' scale, as in 1-5.")
     ] = None,

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from renown import Client, Feedback
-from renown_app.cli.commands import Limit, PageToken, connected, moment
+from renown_app.cli.commands import Limit, PageToken, RequestId, connected, moment
 from renown_app.cli.output import Shown, more, table_of, working
-from renown_app.cli.reputation_options import Market, RequestId
+from renown_app.cli.reputation_options import Market
 
 app = typer.Typer()
 

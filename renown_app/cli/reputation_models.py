@@ -10,9 +10,9 @@ from renown import Client
 from renown.errors import InvalidArgument
 from renown.reputation.evaluation import Evaluation, SegmentScore
 from renown.reputation.types import Model, PaperSettings, Transfer
-from renown_app.cli.commands import Limit, PageToken, connected
+from renown_app.cli.commands import Limit, PageToken, RequestId, connected
 from renown_app.cli.output import Shown, Table, more, table_of, working
-from renown_app.cli.reputation_options import Market, RequestId, with_paper_settings
+from renown_app.cli.reputation_options import Market, with_paper_settings
 
 app = typer.Typer()
 

@@ -9,7 +9,6 @@ from renown.reputation.types import PaperSettings
 from renown_app.cli.commands import gathering, moment
 
 Market = Annotated[str | None, typer.Option(help="The market, if not the default.")]
-RequestId = Annotated[str | None, typer.Option(help="Makes it safe to run again.")]
 AsOf = Annotated[
     datetime | None,
     typer.Option(parser=moment, metavar="TIME", help="Use only feedback from before this time."),

@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -25,7 +26,6 @@ class Database(Reader):
         self._idle: deque[Connection] = deque()
         self._readers = threading.Semaphore(_MAX_READERS)
         self._jobs: dict[str, threading.Lock] = defaultdict(threading.Lock)
-        self._damage: DataLoss | None = None
 
     def rows(self, sql: str, *parameters: Any) -> list[Row]:
         with self._borrowed() as connection:
@@ -39,13 +39,11 @@ class Database(Reader):
 
     def write(self, act: Callable[[Transaction], T]) -> T:
         """Runs `act` on the writer's thread, all or nothing, and returns once it is on disk."""
+        return self.submit(act).result()
+
+    def submit(self, act: Callable[[Transaction], T]) -> Future[T]:
         self.check_intact()
-        try:
-            result: T = self._writer.submit(act).result()
-        except DataLoss as damage:
-            self._damage = damage
-            raise
-        return result
+        return self._writer.submit(act)
 
     def head(self) -> Head:
         """The latest commit. It changes whenever anything does."""
@@ -63,8 +61,8 @@ class Database(Reader):
 
     def check_intact(self) -> None:
         """Once damage is seen nothing more is written, so that what is left can be saved."""
-        if self._damage:
-            raise DataLoss(self._damage.message)
+        if damage := self._writer.damage:
+            raise DataLoss(damage.message)
 
     def close(self) -> None:
         self._close_idle()
@@ -85,7 +83,7 @@ class Database(Reader):
                 connection = None
             raise
         except DataLoss as damage:
-            self._damage = damage
+            self._writer.damage = damage
             raise
         finally:
             if connection:

@@ -76,6 +76,7 @@ class Writer:
         self._in_use = threading.Lock()
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._closed = False
+        self.damage: DataLoss | None = None
         self._accepting = threading.Lock()
         self.head = Head(*self._connected().rows("SELECT position, token FROM head")[0])
         """The last commit that this process made or saw."""
@@ -119,6 +120,8 @@ class Writer:
             outcomes = self._commit(jobs)
         except Exception as failure:  # noqa: BLE001
             outcomes = [failure] * len(jobs)
+            if isinstance(failure, DataLoss):
+                self.damage = failure
             if self._store.shared:
                 self._disconnect()
         for job, outcome in zip(jobs, outcomes, strict=True):
