@@ -39,6 +39,8 @@ INTERVAL_MARKETS = {
     "Drift of 0.1 a year": replace(LONG, drift_sd=0.1),
     "Drift of 0.1 a year, pass or fail": replace(LONG, drift_sd=0.1, is_binary=True),
     "Learning with experience": replace(LONG, mean_score=0.5, learning=0.03),
+    "Near the top of the scale": replace(LONG, mean_score=0.95),
+    "Swings of 0.06 within a few tasks": replace(LONG, swing_sd=0.06),
 }
 TIME_MARKETS = {
     "Skills drift": replace(LONG, drift_sd=0.1),

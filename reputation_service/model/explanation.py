@@ -11,6 +11,7 @@ from reputation_service.model.arrays import Floats
 from reputation_service.model.interface import Contribution, Explanation
 
 LEAST_RESIDUAL = 0.02
+"""Every category shares as if its scores were at least this far from the usual."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,13 @@ class Influences:
     def explain(self, quality: float, baseline: float) -> Explanation:
         """Share out whatever the linear effects leave, so that the parts add up.
 
-        Most of it goes by size of effect. By weight alone, a perfect record would share the blame
-        for a poor one.
+        Most goes to the categories that already pull its way. By weight alone, a perfect record
+        would share the blame for a poor one.
         """
-        share = np.abs(self.effect) + LEAST_RESIDUAL * np.abs(self.weight) + 1e-12
-        effect = self.effect + (quality - baseline - self.effect.sum()) * share / share.sum()
+        rest = quality - baseline - self.effect.sum()
+        pull = np.maximum(self.effect * np.sign(rest), 0)
+        share = pull + LEAST_RESIDUAL * np.abs(self.weight) + 1e-12
+        effect = self.effect + rest * share / share.sum()
         average = self.score_sum / self.count
         parts = tuple(
             Contribution(self.paths[k], float(effect[k]), int(self.count[k]), float(average[k]))

@@ -8,10 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from reputation_service.model.arrays import Floats, Ints, sum_by
+from reputation_service.model.arrays import TINY, Floats, Ints, sum_by
 
 ROOT = ""
-TINY = 1e-300
 
 
 @dataclass(frozen=True)
@@ -71,11 +70,12 @@ class Hierarchy:
 
     def nodes_of(self, paths: Sequence[str]) -> Ints:
         """Return each path's node, or else its nearest known ancestor's."""
-        return np.array([self.locate(path)[0] for path in paths], np.int64)
+        return self.locate_all(paths)[0]
 
     def locate_all(self, paths: Sequence[str]) -> tuple[Ints, list[str]]:
         """Return the node and the group of each path."""
-        located = list(map(self.locate, paths))
+        known = self._located
+        located = [known.get(path) or self.locate(path) for path in paths]
         return np.array([node for node, _ in located], np.int64), [group for _, group in located]
 
     def shrink(
@@ -115,6 +115,10 @@ class Hierarchy:
         for children, parent in self._levels:
             number[children] = np.where(number[children], number[children], number[parent])
         return number
+
+    @cached_property
+    def _located(self) -> dict[str, tuple[int, str]]:
+        return {name: self.locate(name) for name in self.names}
 
     @cached_property
     def _levels(self) -> list[tuple[Ints, Ints]]:

@@ -13,9 +13,11 @@ import numpy as np
 from scipy.special import ndtr
 
 from reputation_service.model.arrays import Floats, Ints
+from reputation_service.model.sequences import Sequences
 from reputation_service.model.table import DAY_US, NO_RATER, FeedbackTable
 
 START_US = 1_577_836_800_000_000  # 2020-01-01
+SWING_MEMORY = 0.8
 
 
 def hidden_blocks(blocks: int, size: int) -> tuple[tuple[str, ...], ...]:
@@ -50,6 +52,8 @@ class MarketSpec:
     median_gap_days: float = 7
     drift_sd: float = 0
     """How far the general skill wanders in a year."""
+    swing_sd: float = 0
+    """How far the general skill swings in good and bad spells, which last a few tasks."""
     learning: float = 0
     """What a worker gains with each doubling of experience."""
     rust: float = 0
@@ -109,6 +113,9 @@ def simulate(spec: MarketSpec) -> Market:
         + spec.learning * np.log2(1 + table.position)
         - spec.rust * gap_years / (gap_years + 0.25)
     )
+    if spec.swing_sd:
+        shocks = rng.normal(0, spec.swing_sd * np.sqrt(1 - SWING_MEMORY**2), (1, len(table)))
+        skill += Sequences(table.worker).sums_before(np.full_like(shocks, SWING_MEMORY), shocks)[0]
     seen = skill
     if spec.raters:
         harshness = rng.normal(0, spec.harshness_sd, spec.raters)[table.rater]

@@ -87,3 +87,17 @@ def test_the_reported_validation_is_what_a_fit_without_those_workers_scores():
     assert reported.rows == measured.rows
     assert reported.average_squared_error == measured.average_squared_error
     assert reported.improvement == pytest.approx(measured.improvement, abs=0.01)
+
+
+def test_intervals_allow_for_drift_over_a_long_history_of_passes_and_fails():
+    trial = evidence.Trial.on(simulate(replace(LONG, drift_sd=0.1, is_binary=True)))
+    assert evidence.coverage(trial)[:4] == pytest.approx([0.9] * 4, abs=0.05)
+
+
+def test_a_noisy_category_does_not_stripe_the_transfer_matrix():
+    market = simulate(SHORT)
+    table = market.table
+    noise = np.random.default_rng(0).normal(0, 0.25, len(table)) * (table.category == 0)
+    model = pooled.fit(replace(table, score=(table.score + noise).clip(0, 1)))
+    transfer = model.transfer(table.categories[:3])
+    assert transfer[0, 1] == pytest.approx(transfer[2, 1], abs=0.1)

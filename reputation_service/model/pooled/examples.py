@@ -39,7 +39,7 @@ class Examples:
     evidence: Floats
     log_odds: Floats
     variance: Floats
-    idle_seconds: Floats
+    elapsed_seconds: Floats
 
     @classmethod
     def of(cls, table: FeedbackTable, readers: Sequence[Reader]) -> Examples:
@@ -54,7 +54,7 @@ class Examples:
                 values.append(found.values.astype(np.float32))
                 bend = expit(found.log_odds) - found.mean.clip(0, 1)
                 outcome = (chunk.worker, reading.node, rows.skills.mean + rows.residual + bend)
-                posterior = (found.log_odds, found.variance, found.idle_seconds)
+                posterior = (found.log_odds, found.variance, found.elapsed_seconds)
                 columns.append((*outcome, rows.evidence, *posterior))
         step = len(table) // SCALING_ROWS + 1
         scaling = _fit_scaling(np.hstack([each[:, ::step] for each in values], dtype=np.float64))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reputation_service.model.arrays import Floats, Ints
+from reputation_service.model.arrays import TINY, Floats, Ints
 from reputation_service.model.pooled import history
 from reputation_service.model.pooled.history import Sums
 from reputation_service.model.pooled.skills import Skills
@@ -22,8 +22,10 @@ EDGE = 0.01
 # Features that are named elsewhere. `describe` lists them first, in this order.
 CONSTANT, SKILL, CATEGORY_NOVELTY = range(3)
 TIMING = slice(12, 20)
+"""The lines from `_timing`."""
 # A history is summarised at three levels: the category, its group and the worker.
 CATEGORY, WORKER = 0, 2
+AGE = 3
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,8 @@ class Features:
     """With `mean`, the posterior of skill."""
     log_odds: Floats
     """Of `mean`: the prediction before the logit corrects it."""
-    idle_seconds: Floats
-    """Since the last score at each level."""
+    elapsed_seconds: Floats
+    """Since the last score at each level and then, as `AGE`, since the average score."""
 
 
 def describe(questions: Questions) -> Features:
@@ -69,8 +71,7 @@ def describe(questions: Questions) -> Features:
     levels = np.array((sums.category, sums.group[shared], sums.worker[shared]))
     experience = levels[:, history.TOTAL_EVIDENCE] + 1
     now = np.maximum(questions.seconds, sums.worker[history.LAST_SECONDS])
-    is_new = levels[:, history.COUNT] == 0
-    idle_seconds = np.where(is_new, np.nan, now - levels[:, history.LAST_SECONDS])
+    elapsed_seconds = now - _moments_seconds(levels, sums.worker)
     values = np.concatenate(
         (
             (np.ones(len(skill)), skill * per_sd),
@@ -78,20 +79,26 @@ def describe(questions: Questions) -> Features:
             np.log(experience) / 2,
             (experience[CATEGORY] / experience[WORKER] * 2,),  # how specialised
             (log_odds / 2, skills.mean * per_sd, np.sqrt(variance) * (3 * per_sd)),
-            *_timing(sums.worker, idle_seconds, now),
+            *_timing(elapsed_seconds, now),
             *_form(levels, per_sd),
             *_career(sums.worker, skills.mean, per_sd),
         )
     )
-    return Features(values, mean, variance, log_odds, np.fmax(idle_seconds, 0))
+    return Features(values, mean, variance, log_odds, np.fmax(elapsed_seconds, 0))
 
 
-def _timing(worker: Floats, idle_seconds: Floats, now: Floats) -> tuple[ArrayLike, ...]:
+def _moments_seconds(levels: Floats, worker: Floats) -> Floats:
+    """The time of the last score at each level and then of the average score, or else NaN."""
+    last = np.where(levels[:, history.COUNT], levels[:, history.LAST_SECONDS], np.nan)
+    average = np.minimum(worker[history.SECONDS_SUM] / (worker[history.COUNT] + TINY), last[WORKER])
+    return np.concatenate((last, average[None]))
+
+
+def _timing(elapsed_seconds: Floats, now: Floats) -> tuple[ArrayLike, ...]:
     """The gap at each level, the age of the history, and the date, since scores inflate."""
-    count = worker[history.COUNT]
-    age_days = (now - worker[history.SECONDS_SUM] / np.where(count, count, np.nan)) / DAY_SECONDS
-    gaps = np.log1p(idle_seconds / GAP_UNITS_SECONDS) / 5
-    return (*gaps, (np.log1p(np.abs(age_days)) / 3, now / (5 * 365 * DAY_SECONDS)))
+    gaps = np.log1p(elapsed_seconds[:AGE] / GAP_UNITS_SECONDS) / 5
+    age = np.log1p(elapsed_seconds[AGE] / DAY_SECONDS) / 3
+    return (*gaps, (age, now / (5 * 365 * DAY_SECONDS)))
 
 
 def _form(levels: Floats, per_sd: float) -> tuple[Floats, ...]:

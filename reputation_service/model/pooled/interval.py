@@ -14,7 +14,7 @@ from scipy.special import ndtri
 
 from reputation_service.model.arrays import Floats
 from reputation_service.model.pooled.examples import Examples
-from reputation_service.model.pooled.features import CATEGORY, DAY_SECONDS, WORKER
+from reputation_service.model.pooled.features import AGE, CATEGORY, DAY_SECONDS, WORKER
 from reputation_service.model.pooled.skills import PRIOR_SKILL_VARIANCE
 from reputation_service.model.sequences import Sequences
 
@@ -36,6 +36,7 @@ PRIOR = np.array(
         [0, 0.2, 0],  # the same, narrowing faster near 0 and 1
         [0, 0.3, 0.002],  # time away from all work
         [0, 0.15, 0],  # time away from this category
+        [0, 0.15, 0],  # drift since the average score, which builds up over a long history
     ]
 )
 
@@ -50,24 +51,23 @@ class Interval:
     @classmethod
     def prior(cls) -> Interval:
         """Trust the posterior, and allow that years away change a worker somewhat."""
-        return cls(np.array([1, 0, 0, 0, PRIOR_SKILL_VARIANCE / 4, 0]), 365 * DAY_SECONDS)
+        return cls(np.array([1, 0, 0, 0, PRIOR_SKILL_VARIANCE / 4, 0, 0]), 365 * DAY_SECONDS)
 
     def bounds(
-        self, quality: Floats, variance: Floats, idle_seconds: Floats
+        self, quality: Floats, variance: Floats, elapsed_seconds: Floats
     ) -> tuple[Floats, Floats]:
         """Return the 90% interval."""
-        terms = _terms(quality, variance, idle_seconds, self.long_idle_seconds)
+        terms = _terms(quality, variance, elapsed_seconds, self.long_idle_seconds)
         reach = REACH * np.sqrt(self.coefficients @ terms)
         return np.maximum(quality - reach, 0), np.minimum(quality + reach, 1)
 
 
-def _terms(quality: Floats, variance: Floats, idle_seconds: Floats, long_idle: float) -> Floats:
+def _terms(quality: Floats, variance: Floats, elapsed_seconds: Floats, long_idle: float) -> Floats:
     """Return the terms in the order of `PRIOR`."""
     room = 4 * quality * (1 - quality)
-    idle = np.log1p(idle_seconds / long_idle)
-    return np.array(
-        (variance, variance * room, np.sqrt(room), room**2, idle[WORKER], idle[CATEGORY])
-    )
+    elapsed = np.log1p(elapsed_seconds / long_idle)
+    from_time = elapsed[WORKER], elapsed[CATEGORY], elapsed[AGE]
+    return np.array((variance, variance * room, np.sqrt(room), room**2, *from_time))
 
 
 def fit_interval(examples: Examples, quality: Floats, skill_variance: float) -> Interval:
@@ -75,12 +75,12 @@ def fit_interval(examples: Examples, quality: Floats, skill_variance: float) -> 
     later_evidence, later_mean = _following_scores(examples)
     weight = np.sqrt(examples.evidence * later_evidence / (later_evidence + 2))
     product = (examples.target - quality) * (later_mean - quality) * weight
-    long_idle = float(np.quantile(examples.idle_seconds[WORKER], LONG_IDLE_QUANTILE))
+    long_idle = float(np.quantile(examples.elapsed_seconds[WORKER], LONG_IDLE_QUANTILE))
     long_idle = max(long_idle, DAY_SECONDS)
-    terms = _terms(quality, examples.variance, examples.idle_seconds, long_idle) * weight
+    terms = _terms(quality, examples.variance, examples.elapsed_seconds, long_idle) * weight
     noise = OVERLAP * (product @ product + skill_variance**2) / (np.count_nonzero(weight) + 1)
 
-    prior, doubt, floor = PRIOR.T * np.repeat([1, skill_variance], [2, 4])
+    prior, doubt, floor = PRIOR.T * np.repeat([1, skill_variance], [2, len(PRIOR) - 2])
     hessian = terms @ terms.T / noise + np.diag(doubt**-2)
     moment = terms @ product / noise + prior / doubt**2
     # Least squares with lower bounds, one coefficient at a time.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reputation_service.model.arrays import Floats, Mask, sum_by
+from reputation_service.model.arrays import TINY, Floats, Mask, sum_by
 from reputation_service.model.hierarchy import Hierarchy
 from reputation_service.model.pooled.moments import Cells, Pairs
 from reputation_service.model.pooled.skills import PRIOR_GENERAL_SHARE, PRIOR_GROUP_SHARE
@@ -125,4 +125,4 @@ class LoadingFitter:
 
 
 def _unit(vector: Floats) -> Floats:
-    return vector / (float(np.linalg.norm(vector)) + 1e-300)
+    return vector / (float(np.linalg.norm(vector)) + TINY)

@@ -88,13 +88,17 @@ class PooledModel:
         return self.description
 
     def transfer(self, categories: Sequence[str]) -> Floats:
-        """Return the correlation of true skill, free of the noise in scores, between categories."""
+        """Return the correlation of true skill between categories.
+
+        Every own part is given the root's variance. A category's own estimate also takes up any
+        extra noise in its scores, which would stripe the matrix and hide its blocks.
+        """
         nodes, groups = self.reader.hierarchy.locate_all(categories)
         skills = self.reader.skills.at(nodes)
         covariance = (
             skills.loadings.T @ skills.loadings
             + skills.group_variance * _same(groups)
-            + skills.own_variance * _same(categories)
+            + self.reader.skills.own_variance[0] * _same(categories)
         )
         variance = covariance.diagonal()
         correlation: Floats = covariance / np.sqrt(np.outer(variance, variance))
@@ -110,10 +114,10 @@ class PooledModel:
             inputs = self.logit.scaling.inputs(features.values)
             log_odds = log_odds + self.logit.apply(inputs, questions.node)
         quality = expit(log_odds)
-        low, high = self.interval.bounds(quality, features.variance, features.idle_seconds)
+        low, high = self.interval.bounds(quality, features.variance, features.elapsed_seconds)
         count = questions.sums.worker[history.COUNT].astype(np.int64)
         own_count = questions.sums.category[history.COUNT].astype(np.int64)
-        basis = self._bases[is_known.astype(np.int64), np.sign(count) + np.sign(own_count)]
+        basis = self._bases[is_known.view(np.int8), np.sign(count) + np.sign(own_count)]
         return Predictions(quality, low, high, basis, count, own_count)
 
     @cached_property
