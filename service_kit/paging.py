@@ -15,6 +15,8 @@ Cursor = tuple[Any, ...]
 DEFAULT_LIMIT = 50
 MAX_LIMIT = 1000
 
+_json = json.JSONEncoder(separators=(",", ":")).encode
+
 
 def limit_of(request: Any) -> int:
     if not request.HasField("limit"):
@@ -51,7 +53,7 @@ def cut(
     if len(found) <= limit:
         return found, ""
     cursor = list(cursor_after(found[limit - 1]))
-    token = json.dumps([_seal(request, cursor), *cursor], separators=(",", ":"))
+    token = _json([_seal(request, cursor), *cursor])
     return found[:limit], base64.urlsafe_b64encode(token.encode()).decode()
 
 

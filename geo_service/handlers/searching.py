@@ -12,7 +12,7 @@ from geo_service.ledger.schema import names_of
 from geo_service.ledger.sessions import Act
 from geo_service.search import merits, summaries
 from geo_service.search.finder import Found, Question
-from geo_service.search.ranking import SCORE, Criteria, Merit, Rank
+from geo_service.search.ranking import PLAIN, SCORE, Criteria, Merit, Rank
 from renown.errors import FailedPrecondition
 from renown.geo.v1 import geo_pb2 as pb
 from service_kit import checks, paging
@@ -25,13 +25,12 @@ Items = TypeVar("Items", pb.QueryResponse, pb.ListTrendingPagesResponse)
 
 _CURSOR = int, int, str, int, int, str
 """The position and the time of the first page, its basis, and the last rank."""
-_PLAIN = Criteria()
 _PLAIN_FIELDS = {"lat", "lon", "radius_km", "box", "channel", "limit", "page_token", "viewer"}
 
 
 class Searching(Parts):
     def query(self, request: pb.QueryRequest, caller: Caller) -> pb.QueryResponse:
-        question, criteria, basis = inputs.place(request), _PLAIN, ""
+        question, criteria, basis = inputs.place(request), PLAIN, ""
         viewer = checks.optional_name("viewer", request.viewer)
         if not _PLAIN_FIELDS.issuperset([field.name for field, _ in request.ListFields()]):
             question, criteria, basis = self._refined(request, question)

@@ -89,7 +89,8 @@ def first_by_url(reader: Reader, page_ids: list[int], after: str, count: int) ->
 
 
 def tag_paths(reader: Reader, tag_ids: list[int]) -> list[tuple[int, str]]:
-    return reader.rows("SELECT id, path FROM tags WHERE id IN ?", tag_ids)
+    """Tag 0 is none."""
+    return [(0, ""), *reader.rows("SELECT id, path FROM tags WHERE id IN ?", tag_ids)]
 
 
 def tags_in(reader: Reader, channel: str) -> list[int]:

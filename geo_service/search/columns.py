@@ -45,13 +45,15 @@ class Columns:
             return cls(np.empty((_REALS, 0)), np.empty((_INTS, 0), np.int64))
         reals = np.concatenate([part.reals for part in parts], axis=1)
         ints = np.concatenate([part.ints for part in parts], axis=1)
-        order = reals[LAT].argsort(kind="stable")
-        return cls(reals.take(order, axis=1), ints.take(order, axis=1))
+        return cls(reals, ints).take(reals[LAT].argsort(kind="stable"))
 
     @classmethod
     def unpacked(cls, packed: bytes) -> Self:
         words = np.frombuffer(packed, "<i8").reshape(_REALS + _INTS, -1)
         return cls(words[:_REALS].view("<f8"), words[_REALS:])
+
+    def take(self, rows: Ints) -> Self:
+        return type(self)(self.reals.take(rows, axis=1), self.ints.take(rows, axis=1))
 
     def packed(self) -> bytes:
         return self.reals.astype("<f8").tobytes() + self.ints.astype("<i8").tobytes()
@@ -79,8 +81,12 @@ class View:
     def nbytes(self) -> int:
         return (len(self.body) + len(self.tail)) * (_REALS + _INTS) * 8 + _VIEW_OVERHEAD_BYTES
 
+    @property
+    def parts(self) -> tuple[Columns, ...]:
+        return (self.body,) if self.tail is _NONE else (self.body, self.tail)
+
     def whole(self) -> Columns:
-        return Columns.merged([self.body, self.tail]) if self.tail else self.body
+        return self.body if self.tail is _NONE else Columns.merged(self.parts)
 
 
 def up_to_date(reader: Connection, area: str, view: View | None) -> View:

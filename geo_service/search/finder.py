@@ -10,7 +10,8 @@ import numpy as np
 from geo_service.ledger import pages
 from geo_service.search.atlas import Atlas
 from geo_service.search.columns import LAT, LON, PAGE, POSITION, TAG, TIME, USER, Columns, Z
-from geo_service.search.ranking import Criteria, Matches, Rank, contenders
+from geo_service.search.hits import Hits, Matches, thinned
+from geo_service.search.ranking import PLAIN, Contenders, Criteria, Rank, contenders
 from geo_service.search.sphere import Region
 from service_kit.lanes import Lane
 from service_kit.storage.connection import Reader
@@ -61,43 +62,41 @@ class Finder:
         self, question: Question, criteria: Criteria, count: int, as_of: int, after: Rank | None
     ) -> list[Found]:
         """The best pages that rank below `after`."""
-        best = self.gather(
-            question,
-            as_of,
-            lambda matches: self._labelled(matches, criteria, count, after),
-            last_row=TIME if criteria.merit else TAG,
-        )
+
+        def best_of(hits: list[Hits]) -> list[Found]:
+            if after is None and criteria == PLAIN:
+                hits = thinned(hits, count)
+            matches = Matches.gathered(hits, TIME if criteria.merit else TAG)
+            return self._labelled(contenders(matches, criteria, count, after, self._first_by_url))
+
+        best = self.gather(question, as_of, best_of)
         best.sort()
         return best[:count]
 
     def gather(
-        self,
-        question: Question,
-        as_of: int,
-        digest: Callable[[Matches], list[T]],
-        last_row: int = TAG,
+        self, question: Question, as_of: int, digest: Callable[[list[Hits]], list[T]]
     ) -> list[T]:
-        """What `digest` makes of each share of the matches up to the position `as_of`, joined."""
+        """What `digest` makes of each share of the hits up to the position `as_of`, joined."""
         areas = question.region.areas(self._atlas.stamps)
         wide = len(areas) > _WIDE_AREAS
         filters = self._filters(question)
         until_then: Filter = POSITION, lambda positions: positions <= as_of
 
-        def scan(share: list[Filter]) -> Iterator[Matches]:
+        def scan(share: list[Filter]) -> Iterator[Hits]:
             for area in areas:
                 view = self._atlas.view(area, passing=wide)
                 own = filters
                 # An area rebuilt since then has lost its past, and is taken as it is now.
                 if view.standing.rewritten <= as_of < view.standing.stamp.position:
                     own = [*filters, until_then]
-                for columns in (view.body, view.tail):
-                    if found := _matching(columns, question.region, own + share, last_row):
-                        yield found
+                for columns in view.parts:
+                    if hits := _matching(columns, question.region, own + share):
+                        yield hits.detached() if wide else hits
 
         gathered: list[T] = []
         with self._wide.turn() if wide else nullcontext():
-            for matches in _in_shares(scan):
-                gathered += digest(matches)
+            for hits in _in_shares(scan):
+                gathered += digest(hits)
         return gathered
 
     def _filters(self, question: Question) -> list[Filter]:
@@ -116,19 +115,14 @@ class Finder:
             filters.append((PAGE, lambda page_ids: ~is_excluded(page_ids)))
         return filters
 
-    def _labelled(
-        self, matches: Matches, criteria: Criteria, count: int, after: Rank | None
-    ) -> list[Found]:
-        best = contenders(matches, criteria, count, after, self._first_by_url)
-        page_of = self._atlas.pages.of(best.page_id)
-        tag_of = self._atlas.tags.of([tag_id for tag_id in best.tag_id if tag_id])
-        found = []
-        for page_id, major, minor, score, km, tag_id, lat, lon in zip(*best, strict=True):
-            _, url, title = page_of[page_id]
-            tag = tag_of[tag_id][1] if tag_id else ""
-            # Skips the constructor's Python frame, for each row.
-            found.append(tuple.__new__(Found, (major, minor, url, title, tag, lat, lon, km, score)))
-        return found
+    def _labelled(self, best: Contenders) -> list[Found]:
+        if not best.page_id:
+            return []
+        _, urls, titles = zip(*self._atlas.pages.of(best.page_id), strict=True)
+        _, tags = zip(*self._atlas.tags.of(best.tag_id), strict=True)
+        columns = best.major, best.minor, urls, titles, tags, best.lat, best.lon, best.distance_km
+        # Skips the constructor's Python frame, for each row.
+        return list(map(partial(tuple.__new__, Found), zip(*columns, best.score, strict=True)))
 
 
 def _one_of(ids: Sequence[int]) -> Callable[[np.ndarray], np.ndarray]:
@@ -136,11 +130,7 @@ def _one_of(ids: Sequence[int]) -> Callable[[np.ndarray], np.ndarray]:
     return lambda values: wanted.take(wanted.searchsorted(values), mode="clip") == values
 
 
-def _matching(
-    columns: Columns, region: Region, filters: list[Filter], last_row: int
-) -> Matches | None:
-    if not columns:
-        return None
+def _matching(columns: Columns, region: Region, filters: list[Filter]) -> Hits | None:
     start, stop = columns.reals[LAT].searchsorted((region.south, region.north)).tolist()
     if start == stop:
         return None
@@ -148,18 +138,11 @@ def _matching(
     inside = region.holds(chords, columns.reals[LON, start:stop]).nonzero()[0]
     for row, passes in filters:
         inside = inside[passes(columns.ints[row, start:stop].take(inside))]
-    if not len(inside):
-        return None
-    rows = inside + start
-    return Matches(
-        columns.ints[: last_row + 1].take(rows, axis=1),
-        columns.reals[LAT:].take(rows, axis=1),
-        chords.take(inside),
-    )
+    return Hits(columns, inside + start, chords.take(inside)) if len(inside) else None
 
 
-def _in_shares(scan: Callable[[list[Filter]], Iterator[Matches]]) -> Iterator[Matches]:
-    """All the matches, in shares that fit in memory. No page is in two shares.
+def _in_shares(scan: Callable[[list[Filter]], Iterator[Hits]]) -> Iterator[list[Hits]]:
+    """All the hits, in shares that fit in memory. No page is in two shares.
 
     A share is the pages whose ids leave one remainder. When it grows too large, half of it is
     put off to another scan.
@@ -171,15 +154,15 @@ def _in_shares(scan: Callable[[list[Filter]], Iterator[Matches]]) -> Iterator[Ma
         parts, size = [], 0
         for part in scan(share):
             parts.append(part)
-            size += len(part.squared_chords)
+            size += len(part.rows)
             if size > _MATCHES_AT_A_TIME and divisor < _MAX_SHARES:
                 todo.append((2 * divisor, remainder + divisor))
                 divisor *= 2
                 share[:] = [_share(divisor, remainder)]
-                parts = [p.where(p.ints[PAGE] % divisor == remainder) for p in parts]
-                size = sum(len(p.squared_chords) for p in parts)
+                parts = [p.where(p.values(PAGE) % divisor == remainder) for p in parts]
+                size = sum(len(p.rows) for p in parts)
         if size:
-            yield Matches.joined(parts)
+            yield parts
 
 
 def _share(divisor: int, remainder: int) -> Filter:

@@ -1,6 +1,7 @@
 """The text that goes with a result: URLs, titles and tags."""
 
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from typing import Any
 
 from service_kit.storage.connection import Reader
@@ -25,14 +26,15 @@ class Labels:
         self._rows: dict[int, tuple[Any, ...]] = {}
         self.nbytes = 0
 
-    def of(self, ids: list[int]) -> dict[int, tuple[Any, ...]]:
-        """A mapping with at least these ids' rows."""
+    def of(self, ids: list[int]) -> list[tuple[Any, ...]]:
+        """The row of each id."""
         rows = self._rows
-        if missing := [key for key in ids if key not in rows]:
-            fetched = self._fetch(self._ledger, missing)
-            rows.update([(row[0], row) for row in fetched])
-            self.nbytes += sum([len(row[1]) + len(row[-1]) for row in fetched])
-            self.nbytes += _ENTRY_OVERHEAD_BYTES * len(fetched)
-            if self.nbytes > self._max_bytes:
-                self.forget()
-        return rows
+        try:
+            return list(map(rows.__getitem__, ids))
+        except KeyError:
+            fetched = self._fetch(self._ledger, list(filterfalse(rows.__contains__, ids)))
+        rows.update({row[0]: row for row in fetched})
+        self.nbytes += sum([_ENTRY_OVERHEAD_BYTES + len(row[1]) + len(row[-1]) for row in fetched])
+        if self.nbytes > self._max_bytes:
+            self.forget()
+        return list(map(rows.__getitem__, ids))

@@ -1,38 +1,19 @@
 """From matching ratings to the best pages. Arrays only: no storage, and no text but URLs."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from geo_service.search.columns import BID, PAGE, TAG, Ints
+from geo_service.search.hits import Matches, grouped
 from geo_service.search.sphere import Floats, chord_steps, distances_km
 
-_INDEX_BITS = 27
 _LEAST_KEY = -(2**63)
 _TIES_SORTED_IN_MEMORY = 200
 
 FirstByUrl = Callable[[list[int], str, int], list[int]]
 """Of these pages, those whose URLs come first after this one, up to so many."""
-
-
-class Matches(NamedTuple):
-    """The ratings that a query counts."""
-
-    ints: Ints
-    """The rows of `Columns.ints` up to TAG, or where a merit needs them, up to TIME."""
-    places: Floats
-    """The rows latitude and longitude."""
-    squared_chords: Floats
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        if len(parts) == 1:
-            return parts[0]
-        return cls(*[np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)])
-
-    def where(self, chosen: np.ndarray) -> Self:
-        return type(self)(self.ints[:, chosen], self.places[:, chosen], self.squared_chords[chosen])
 
 
 class Merit(NamedTuple):
@@ -49,6 +30,7 @@ class Criteria(NamedTuple):
     """Pages with less of any of these merits are left out."""
 
 
+PLAIN = Criteria()
 SCORE = Merit(lambda ints: ints[BID])
 
 
@@ -133,23 +115,11 @@ def contenders(
     )
 
 
-def grouped(page_ids: Ints) -> tuple[Ints, Ints, Ints]:
-    """An order that brings each page's ratings together, where each page starts, and its id."""
-    # Sorting ids with their indexes packed in is several times faster than a stable argsort.
-    keys = page_ids << _INDEX_BITS
-    keys |= np.arange(len(keys))
-    keys.sort()
-    order = keys & (2**_INDEX_BITS - 1)
-    keys >>= _INDEX_BITS
-    is_bound = np.ones(len(keys) + 1, np.bool_)
-    np.not_equal(keys[1:], keys[:-1], out=is_bound[1:-1])
-    bounds = is_bound.nonzero()[0]
-    return order, bounds, keys.take(bounds[:-1])
-
-
 def _least(values: Ints | Floats, count: int) -> np.ndarray:
     """Marks the `count` least values, and any equal to the last of them."""
     if len(values) <= count:
         return np.ones(len(values), np.bool_)
-    marked: np.ndarray = values <= np.partition(values, count - 1)[count - 1]
+    partitioned = values.copy()
+    partitioned.partition(count - 1)
+    marked: np.ndarray = values <= partitioned[count - 1]
     return marked

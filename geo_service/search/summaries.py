@@ -10,7 +10,7 @@ from geo_service.ledger import contests, pages
 from geo_service.search.atlas import Atlas
 from geo_service.search.columns import BID, LAT, LON, PAGE, POSITION, TAG, USER, Ints
 from geo_service.search.finder import Finder, Question
-from geo_service.search.ranking import Matches, grouped
+from geo_service.search.hits import Hits, Matches, grouped
 from service_kit.storage.connection import Reader
 
 
@@ -31,11 +31,11 @@ def channels(finder: Finder, atlas: Atlas, question: Question, as_of: int) -> li
     """The channels one level below the question's, in no order."""
     depth = question.channel.count("/") + 2 if question.channel else 1
 
-    def counted(matches: Matches) -> list[Channel]:
+    def counted(hits: list[Hits]) -> list[Channel]:
+        matches = Matches.gathered(hits, TAG)
         tag_ids, tag_places = np.unique(matches.ints[TAG], return_inverse=True)
-        tag_of = atlas.tags.of([tag_id for tag_id in tag_ids.tolist() if tag_id])
         numbers: dict[str, int] = {}
-        paths = ["/".join(tag_of[t][1].split("/")[:depth]) if t else "" for t in tag_ids.tolist()]
+        paths = ["/".join(path.split("/")[:depth]) for _, path in atlas.tags.of(tag_ids.tolist())]
         below = np.array([numbers.setdefault(path, len(numbers)) for path in paths])
         order, bounds, _ = grouped(below[tag_places])
         page_ids, bids = matches.ints[: BID + 1].take(order, axis=1)

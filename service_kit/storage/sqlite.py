@@ -146,7 +146,7 @@ class SqliteStore(Store):
             raise _damaged(self.path, "it is empty")  # SQLite would take it for a new database.
         if writing:
             return SqliteConnection(self.path, "rw", _WRITING)
-        return SqliteConnection(self.path, "ro")
+        return SqliteConnection(self.path, "ro", "PRAGMA cache_size = -6000")
 
     def exists(self) -> bool:
         return self.path.exists()

@@ -7,7 +7,7 @@ from geo_helpers import every
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geo_service.search import finder
+from geo_service.search import finder, hits
 from renown import Rating, errors
 from renown.geo.areas import area_of
 
@@ -76,6 +76,7 @@ def test_query_agrees_with_brute_force(rig, seed, monkeypatch):
     if seed:  # Small enough that areas are evicted, and that wide queries go in shares.
         rig.configure(cache_mb=1)
         monkeypatch.setattr(finder, "_MATCHES_AT_A_TIME", 300)
+    monkeypatch.setattr(hits, "_WORTH_THINNING", 0)
     rig.configure(opening_budget=10_000)
     rng = random.Random(seed)
     ratings = random_ratings(rng, 900)
@@ -128,7 +129,7 @@ def test_an_area_is_a_geohash(lat, lon):
     assert area_of(lat, lon) == pygeohash.encode(lat, lon, 3)
 
 
-@pytest.mark.parametrize(("count", "limit"), [(5, 2), (700, 90)])
+@pytest.mark.parametrize(("count", "limit"), [(5, 2), (1500, 290)])
 def test_tied_pages_appear_once_each_in_url_order(rig, count, limit):
     urls = [f"https://example.org/{n}" for n in range(count)]
     rig.geo.import_ratings(Rating(url, 10, 10) for url in urls[count // 2 :])
