@@ -1,0 +1,98 @@
+"""The ratings that a query counts, first as places in the areas' columns and then gathered."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from geo_service.search.columns import BID, LAT, PAGE, Columns, Ints
+from geo_service.search.sphere import Floats
+
+_INDEX_BITS = 27
+_INDEX_MASK = 2**_INDEX_BITS - 1
+_WORTH_THINNING = 1000
+_CHORD_SLACK = 1e-12
+"""More than a squared chord can differ by between two ratings that count as equally far."""
+
+
+class Hits(NamedTuple):
+    columns: Columns
+    rows: Ints
+    squared_chords: Floats
+
+    def values(self, row: int) -> Ints:
+        values: Ints = self.columns.ints[row].take(self.rows)
+        return values
+
+    def where(self, chosen: np.ndarray) -> "Hits":
+        return Hits(self.columns, self.rows[chosen], self.squared_chords[chosen])
+
+    def detached(self) -> "Hits":
+        """The same, without keeping the rest of their area in memory."""
+        return Hits(self.columns.take(self.rows), np.arange(len(self.rows)), self.squared_chords)
+
+
+class Matches(NamedTuple):
+    ints: Ints
+    """The rows of `Columns.ints`, as far as the last that is needed."""
+    places: Floats
+    """The rows latitude and longitude."""
+    squared_chords: Floats
+
+    @classmethod
+    def gathered(cls, parts: Sequence[Hits], last_row: int) -> Self:
+        return cls(
+            _joined([p.columns.ints[: last_row + 1].take(p.rows, axis=1) for p in parts]),
+            _joined([p.columns.reals[LAT:].take(p.rows, axis=1) for p in parts]),
+            _joined([p.squared_chords for p in parts]),
+        )
+
+
+def thinned(parts: list[Hits], count: int) -> list[Hits]:
+    """Drops ratings that cannot be among the `count` best pages by score and then distance.
+
+    Nearly every page has one matching rating, whose bid is its score. Of those, only the best
+    `count` can place, and the work of summing is left to the few pages that have more.
+    """
+    if sum([len(part.rows) for part in parts]) < _WORTH_THINNING + count:
+        return parts
+    keys = _sorted_keys(_joined([part.values(PAGE) for part in parts]))
+    pairs = ((keys[1:] ^ keys[:-1]) <= _INDEX_MASK).nonzero()[0]
+    shared = np.concatenate([keys.take(pairs), keys.take(pairs + 1)]) & _INDEX_MASK
+    # A squared chord is at most 4, so it only decides between equal bids.
+    demerits = _joined([part.squared_chords - 8 * part.values(BID) for part in parts])
+    demerits[shared] = np.inf
+    worst = np.partition(demerits, count - 1)[count - 1]
+    demerits[shared] = -np.inf
+    kept = demerits <= worst + _CHORD_SLACK * max(abs(worst), 1)
+    thin, start = [], 0
+    for part in parts:
+        chosen = kept[start : start + len(part.rows)].nonzero()[0]
+        start += len(part.rows)
+        if len(chosen):
+            thin.append(part.where(chosen))
+    return thin
+
+
+def grouped(page_ids: Ints) -> tuple[Ints, Ints, Ints]:
+    """An order that brings each page's ratings together, where each page starts, and its id."""
+    keys = _sorted_keys(page_ids)
+    order = keys & _INDEX_MASK
+    keys >>= _INDEX_BITS
+    is_bound = np.empty(len(keys) + 1, np.bool_)
+    is_bound[0] = is_bound[-1] = True
+    np.not_equal(keys[1:], keys[:-1], out=is_bound[1:-1])
+    bounds = is_bound.nonzero()[0]
+    return order, bounds, keys.take(bounds[:-1])
+
+
+def _sorted_keys(page_ids: Ints) -> Ints:
+    """Ids with their indexes packed in. Sorting them is several times faster than an argsort."""
+    keys = page_ids << _INDEX_BITS
+    keys |= np.arange(len(keys))
+    keys.sort()
+    return keys
+
+
+def _joined(arrays: list[np.ndarray]) -> np.ndarray:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays, axis=-1)
