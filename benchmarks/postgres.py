@@ -76,5 +76,5 @@ class Server:
         return self.url(name)
 
     def _run(self, program: str, *arguments: str) -> None:
-        command = [(find_programs() or Path()) / program, *arguments]
+        command = [str((find_programs() or Path()) / program), *arguments]
         subprocess.run(command, cwd=self._folder, user=USER, check=True, capture_output=True)

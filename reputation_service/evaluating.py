@@ -10,7 +10,8 @@ def evaluate(
     store: Store, name: str, settings: evaluation.EvaluationSettings
 ) -> evaluation.Evaluation:
     with store.snapshot() as reader:
-        feedback = histories.of_market(reader, markets.get(reader, name))
+        market = markets.get(reader, name)
+        feedback = histories.of_market(reader, market)
     held_out = [key for worker, key in feedback.keys.items() if evaluation.is_test_worker(worker)]
     with needing_data():
-        return evaluation.evaluate(feedback.table, settings, held_out)
+        return evaluation.evaluate(feedback.table, settings, held_out, market.scale)

@@ -138,6 +138,4 @@ def route(
             else grpc.unary_unary_rpc_method_handler
         )
         handlers[method.name] = wrap(_Endpoint(method, gate, keys, metrics))
-    server.add_generic_rpc_handlers(
-        [grpc.method_handlers_generic_handler(service.full_name, handlers)]
-    )
+    server.add_registered_method_handlers(service.full_name, handlers)

@@ -4,20 +4,12 @@ import json
 import os
 import subprocess
 import sys
-import time
 
 from renown import Client
 from renown.testing import free_port
+from support import eventually
 
 RENOWN = [sys.executable, "-m", "renown_app"]
-
-
-def eventually(condition, patience_s=60):
-    deadline = time.monotonic() + patience_s
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return found
 
 
 class Deployment:

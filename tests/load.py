@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from renown import Feedback, Rating, errors
+from support import every
 
 SETTINGS = {"opening_budget": 10**8, "pay_on_schedule": False}  # So that every bonus is seen.
 IMPORT_ROWS = 300
@@ -134,8 +135,4 @@ def _allowed_sizes(acknowledged):
 
 
 def _ranking(client, channel):
-    token = None
-    while token != "":
-        page = client.geo.query(2, 2, 500, channel=channel, limit=1000, page_token=token)
-        yield from page
-        token = page.next_page_token
+    return every(client.geo.query, 2, 2, 500, channel=channel, limit=1000)

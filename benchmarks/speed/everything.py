@@ -191,8 +191,9 @@ def _time_commands(ours: Services, folder: Path, targets: Targets) -> None:
         arguments = [word.format(folder) for word in command.split()]
         name = " ".join(itertools.takewhile(str.isalpha, command.split()))
         row(f"`renown {name}`", seconds(partial(servers.command, ours, *arguments)))
-    for name, start in {
+    starts: dict[str, Callable[[], object]] = {
         "`renown --help`": partial(servers.command, ours, "--help"),
         "`import renown`": partial(subprocess.check_call, [sys.executable, "-c", "import renown"]),
-    }.items():
+    }
+    for name, start in starts.items():
         targets.at_most(name, statistics.median(seconds(start) for _ in range(9)), 0.3, " s")

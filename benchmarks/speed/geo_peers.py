@@ -38,31 +38,34 @@ _LOAD = """
 CREATE TABLE pages AS
     SELECT row_number() OVER () AS id, url, min(title) AS title FROM raw GROUP BY url;
 CREATE TABLE ratings AS
-    SELECT floor(lat * 10)::int AS band, lon, lat, cosd(lat) * cosd(lon) AS x,
-        cosd(lat) * sind(lon) AS y, sind(lat) AS z, pages.id AS page, bid, tag, username
-    FROM raw JOIN pages USING (url) ORDER BY 1, 2;
+    SELECT *, (row_number() OVER ())::int AS id FROM (
+        SELECT floor(lat * 10)::int AS band, lon, lat, cosd(lat) * cosd(lon) AS x,
+            cosd(lat) * sind(lon) AS y, sind(lat) AS z, pages.id AS page, bid, tag, username
+        FROM raw JOIN pages USING (url) ORDER BY 1, 2
+    ) AS sorted;
+CREATE SEQUENCE rating_ids START 10000000;
+ALTER TABLE ratings ADD PRIMARY KEY (id), ALTER id SET DEFAULT nextval('rating_ids');
 DROP TABLE raw;
 ALTER TABLE pages ADD PRIMARY KEY (id);
 CREATE UNIQUE INDEX ON pages (url);
-CREATE INDEX ON ratings (band, lon) INCLUDE (x, y, z, page, bid);
+CREATE INDEX ON ratings (band, lon) INCLUDE (x, y, z, page, bid, id);
 CREATE SEQUENCE page_ids START 1000000000;
 CREATE TABLE accounts (username text PRIMARY KEY, budget bigint NOT NULL);
 CREATE TABLE requests (id text PRIMARY KEY);
 """
 
-# An index-only scan and one aggregate. Titles, tags and places are joined to the winners alone.
+# An index-only scan and one aggregate. The nearest rating's id rides in the low bits of the least
+# distance, so that titles, tags and places are joined to the winners alone, by primary key.
 _BTREE = """
-SELECT url, title, r.tag, r.lat, r.lon, 2 * %(earth)s * asin(sqrt(chord) / 2), score FROM (
-    SELECT page, sum(bid) AS score, min(ARRAY[chord, band, lon]) AS nearest, min(chord) AS chord
-    FROM (
-        SELECT page, bid, band, lon, (x - %(x)s) * (x - %(x)s) + (y - %(y)s) * (y - %(y)s)
+SELECT url, title, tag, lat, lon, 2 * %(earth)s * asin(sqrt((nearest >> 24) / %(scale)s) / 2), score
+FROM (
+    SELECT page, sum(bid) AS score, min((chord * %(scale)s)::bigint << 24 | id) AS nearest FROM (
+        SELECT id, page, bid, (x - %(x)s) * (x - %(x)s) + (y - %(y)s) * (y - %(y)s)
             + (z - %(z)s) * (z - %(z)s) AS chord
         FROM ratings WHERE band = ANY(%(bands)s::int[]) AND lon BETWEEN %(west)s AND %(east)s
-    ) AS near WHERE chord <= %(chord)s GROUP BY page ORDER BY score DESC, chord LIMIT 50
-) AS best JOIN pages ON id = page, LATERAL (
-    SELECT tag, lat, lon FROM ratings
-    WHERE band = nearest[2]::int AND lon = nearest[3] AND page = best.page LIMIT 1
-) AS r ORDER BY score DESC, chord, url
+    ) AS near WHERE chord <= %(chord)s GROUP BY page ORDER BY score DESC, nearest LIMIT 50
+) AS best JOIN pages p ON p.id = best.page JOIN ratings r ON r.id = (nearest & 16777215)::int
+ORDER BY score DESC, nearest
 """
 
 _POSTGIS = """
@@ -164,7 +167,8 @@ class Postgres:
     def query(self, lat: float, lon: float, radius_km: float) -> list[Item]:
         bounds = _bounds(lat, lon, radius_km)
         bands = range(math.floor(bounds["south"] * 10), math.floor(bounds["north"] * 10) + 1)
-        return self._db.execute(_BTREE, bounds | {"bands": list(bands)}, binary=True).fetchall()
+        bounds |= {"bands": list(bands), "scale": 2**38 / bounds["chord"]}
+        return self._db.execute(_BTREE, bounds, binary=True).fetchall()
 
     def query_postgis(self, lat: float, lon: float, radius_km: float) -> list[Item]:
         question = {"lat": lat, "lon": lon, "metres": radius_km * 1000}

@@ -21,6 +21,7 @@ _OPTIONS: tuple[tuple[str, Any], ...] = (
     # gRPC's own backoff grows to two minutes, which would outlast a restart by far.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.enable_retries", 0),  # The transport has its own, which keep to the deadline.
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.max_receive_message_length", 64 * 2**20),
 )

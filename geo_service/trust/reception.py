@@ -52,7 +52,7 @@ def feedback_for(store: Store, period: Period, trust: Trust) -> list[Feedback]:
     return [
         Feedback(
             names[contribution.user_id],
-            tags.get(contribution.tag_id, UNTAGGED),
+            tags[contribution.tag_id] or UNTAGGED,
             score,
             at=EPOCH + timedelta(microseconds=period.ends_us),
             id=f"{period.ends_us}/{cell}/{digest(urls[page_id].encode())}",

@@ -4,10 +4,10 @@ from contextlib import closing
 import pytest
 
 import load
-from deployment import eventually
 from renown import Client, errors
 from renown_app import maintenance
 from rig import Rig
+from support import eventually
 
 URL = "https://example.org/"
 SOUND = {"reputation": [], "geo": []}

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import load
-from deployment import Deployment, eventually
+from deployment import Deployment
 from renown import Rating, errors
+from support import eventually
 
 URL = "https://example.org/"
 SOUND = {"reputation": [], "geo": []}

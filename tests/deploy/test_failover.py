@@ -16,8 +16,9 @@ import pytest
 
 import load
 from benchmarks import postgres
-from deployment import Deployment, eventually
+from deployment import Deployment
 from renown.testing import free_port
+from support import eventually
 
 pytestmark = [pytest.mark.failover, pytest.mark.timeout(400)]
 

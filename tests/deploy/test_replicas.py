@@ -11,12 +11,13 @@ from pathlib import Path
 import pytest
 
 from benchmarks import postgres
-from deployment import Deployment, eventually
+from deployment import Deployment
 from renown import Client, Feedback, Rating, errors, transport
 from renown.geo.areas import area_of
 from renown_app import maintenance
 from renown_app.health import status_of
 from rig import Rig
+from support import eventually
 
 URL = "https://example.org/"
 

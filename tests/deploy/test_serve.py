@@ -4,8 +4,9 @@ import socket
 
 import pytest
 
-from deployment import Deployment, eventually
+from deployment import Deployment
 from renown.testing import services
+from support import eventually
 
 URL = "https://example.org/"
 

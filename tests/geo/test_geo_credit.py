@@ -1,10 +1,10 @@
 from datetime import UTC, datetime
 
 import pytest
-from geo_helpers import eventually, every
 
 from benchmarks.economy import strategies
 from renown import Rating, errors
+from support import eventually, every
 
 A, B = "https://example.org/a", "https://example.org/b"
 

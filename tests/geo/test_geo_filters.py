@@ -3,11 +3,11 @@ from collections import defaultdict
 from datetime import timedelta
 
 import pytest
-from geo_helpers import every
 from test_query import haversine_km
 
 from geo_service.search import finder
 from renown import Box, Rating, errors
+from support import every
 
 A, B, C = (f"https://example.org/{name}" for name in "abc")
 TAGS = ["food", "food/pizza", "food/pizza/deep", "food/tea", "foodtrucks", "art/street"]

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from geo_helpers import every
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -19,6 +18,7 @@ from hypothesis.stateful import (
 
 from renown import errors
 from rig import Rig
+from support import every
 
 USERS = ["ana", "ben", "cy"]
 URLS = [f"https://example.org/{name}" for name in "abc"]

@@ -2,10 +2,10 @@ import math
 import statistics
 
 import pytest
-from geo_helpers import every
 
 from geo_service import usage
 from renown import Rating, errors
+from support import every
 
 A = "https://example.org/a"
 

@@ -2,11 +2,11 @@ import random
 from dataclasses import replace
 
 import pytest
-from geo_helpers import every
 
 from geo_service.ledger import moderation
 from renown import Box, Rating, errors
 from rig import Rig
+from support import every
 
 A, B = "https://example.org/a", "https://example.org/b"
 WORLD = Box(-90, -180, 90, 180)

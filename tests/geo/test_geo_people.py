@@ -1,8 +1,8 @@
 import pytest
-from geo_helpers import every
 
 from geo_service.ledger import people
 from renown import Client, errors
+from support import every
 
 A, B, C = (f"https://example.org/{name}" for name in "abc")
 

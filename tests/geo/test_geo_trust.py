@@ -4,12 +4,12 @@ import shutil
 import numpy as np
 import pytest
 import trustme
-from geo_helpers import eventually
 
 from geo_service.search.merits import NEWCOMER_WEIGHT, Trust
 from geo_service.trust import link, reception, weights
 from renown import Client, Tls, errors
 from reputation_service.store import markets
+from support import eventually
 
 A, B, C = (f"https://example.org/{name}" for name in "abc")
 

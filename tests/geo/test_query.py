@@ -3,13 +3,13 @@ import random
 
 import pygeohash
 import pytest
-from geo_helpers import every
 from hypothesis import given
 from hypothesis import strategies as st
 
 from geo_service.search import finder, hits
 from renown import Rating, errors
 from renown.geo.areas import area_of
+from support import every
 
 TAGS = [None, "food", "food/pizza", "food/pizza/deep", "foodtrucks", "food-x", "art/street"]
 USERS = ["ana", "ben", "cy", "007"]

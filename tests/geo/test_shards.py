@@ -4,6 +4,7 @@ import pytest
 import sqlite_utils
 
 from renown import Rating
+from support import metric
 
 URL = "https://example.org/"
 
@@ -75,19 +76,14 @@ def test_a_shard_from_a_history_that_a_restore_took_away_is_not_believed(
     assert (found[f"{URL}kept"], f"{URL}lost" in found) == (9, False)
 
 
-def metric(rig, name):
-    (line,) = (line for line in rig.geo.metrics().splitlines() if line.startswith(name))
-    return float(line.split()[-1])
-
-
 def test_the_cache_keeps_its_bound_and_a_wide_query_does_not_flush_it(sqlite_rig):
     sqlite_rig.configure(cache_mb=1)
-    geo, misses = sqlite_rig.geo, 'renown_geo_cache_lookups_total{result="miss"}'
+    geo, misses = sqlite_rig.geo, 'cache_lookups_total{result="miss"}'
     geo.import_ratings(Rating(f"{URL}{n}", n % 7 * 3, n % 17 * 3) for n in range(12_000))
     geo.query(0, 0, 10)
     geo.query(0, 0, 30_000)
-    before = metric(sqlite_rig, misses)
+    before = metric(geo, misses)
     geo.rate("ana", URL, 0, 0, 9)
     assert geo.query(0, 0, 10)[0].score == 9
-    assert metric(sqlite_rig, misses) == before
-    assert 2**19 < metric(sqlite_rig, "renown_geo_cache_bytes") <= 2**20
+    assert metric(geo, misses) == before
+    assert 2**19 < metric(geo, "cache_bytes") <= 2**20

@@ -47,24 +47,6 @@ def scores(reputation, worker, **options):
     return [row.score for row in reputation.list_feedback(worker, limit=1000, **options)][::-1]
 
 
-def every_page(ask, limit):
-    page = ask(limit=limit)
-    items = list(page)
-    while page.next_page_token:
-        page = ask(limit=limit, page_token=page.next_page_token)
-        items += page
-    return items
-
-
-def metric(reputation, name):
-    (line,) = (
-        line
-        for line in reputation.metrics().splitlines()
-        if line.startswith(f"renown_reputation_{name} ")
-    )
-    return float(line.split()[-1])
-
-
 @pytest.fixture(autouse=True)
 def fits_in_process(monkeypatch):
     """Spares each refit the second that a worker process takes to start."""

@@ -2,11 +2,12 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
-from feedback_samples import day, every_page, scores
+from feedback_samples import day, scores
 
 from renown import Feedback, errors
 from reputation_service.store import importing
 from service_kit.pending import Imports, PendingImport
+from support import every
 
 
 def counts(report):
@@ -54,14 +55,14 @@ def test_an_export_reads_back_here_and_elsewhere(rig):
     reputation.import_feedback(rows)
     reputation.record("w0", "a/b", 1 / 3, rater="cy", weight=2.5)
     reputation.record("w1", "web", 1, id="=1")
-    exported = every_page(reputation.export_feedback, 5)
+    exported = every(reputation.export_feedback, limit=5)
     assert exported == list(reputation.export_feedback())
     assert counts(reputation.import_feedback(exported)) == (0, 0, 12)
 
     report = reputation.import_feedback([*exported, *rows], market="copy")
     assert (counts(report), report.superseded) == ((12, 0, 0), 10)
     assert counts(reputation.import_feedback(exported, market="again")) == (12, 0, 0)
-    assert every_page(partial(reputation.export_feedback, market="again"), 7) == exported
+    assert every(partial(reputation.export_feedback, market="again"), limit=7) == exported
     assert rig.audit("reputation") == []
 
 

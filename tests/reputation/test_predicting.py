@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from feedback_samples import day, metric, numbers, same_as, simulated
-from feedback_samples import fits_in_process as fits_in_process
+from support import metric
+from feedback_samples import day, numbers, same_as, simulated
+from feedback_samples import fits_in_process, as, fits_in_process
 
 from renown import Feedback, errors
 from renown_app import maintenance

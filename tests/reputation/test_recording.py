@@ -2,10 +2,11 @@ import math
 from functools import partial
 
 import pytest
-from feedback_samples import day, every_page, numbers, same_as, scores
+from feedback_samples import day, numbers, same_as, scores
 
 from renown import Feedback, errors
 from reputation_service.store import markets
+from support import every
 
 
 def test_markets_are_separate_and_only_the_default_always_exists(rig):
@@ -29,7 +30,7 @@ def test_markets_are_separate_and_only_the_default_always_exists(rig):
         [0.1],
         [0.9],
     )
-    listed = every_page(reputation.list_markets, 1)
+    listed = every(reputation.list_markets, limit=1)
     assert [(m.name, m.feedback_count) for m in listed] == [("default", 1), ("drivers", 1)]
 
 
@@ -140,9 +141,9 @@ def test_lists_page(rig):
     reputation = rig.reputation
     rows = [Feedback(f"w{n % 4}", "web", n / 20, day(n % 3)) for n in range(20)]
     reputation.record_many([*rows, Feedback("v", "web", 1, rater="wz")])
-    history = every_page(partial(reputation.list_feedback, "w0"), 2)
+    history = every(partial(reputation.list_feedback, "w0"), limit=2)
     assert [round(row.score * 20) for row in history] == [8, 16, 4, 12, 0]
-    workers = every_page(partial(reputation.list_workers, "w"), 3)
+    workers = every(partial(reputation.list_workers, "w"), limit=3)
     assert [(w.name, w.count) for w in workers] == [(f"w{n}", 5) for n in range(4)]
     assert workers[0].average == pytest.approx(0.4)
     assert [worker.name for worker in reputation.list_workers("v")] == ["v"]

@@ -6,8 +6,9 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from feedback_samples import day, every_page, metric, simulated
-from feedback_samples import fits_in_process as fits_in_process
+from support import eventually, every, metric
+from feedback_samples import day, simulated
+from feedback_samples import fits_in_process, as, fits_in_process
 
 from renown import Feedback, errors
 from reputation_service import fitting
@@ -18,14 +19,6 @@ WEB = "tech/web"
 
 def newcomers(seed):
     return [replace(row, worker=f"{seed}{row.worker}") for row in simulated(200, seed)]
-
-
-def eventually(condition):
-    for _ in range(3000):
-        if found := condition():
-            return found
-        time.sleep(0.01)
-    pytest.fail("it never happened")
 
 
 def tamper(rig, sql, *parameters):
@@ -59,7 +52,7 @@ def test_models_are_numbered_compared_inspected_and_rolled_back(rig):
     compared = second.comparison
     assert (compared.current, compared.previous) == (second.validation, first.validation)
     assert reputation.predict_quality("w0", WEB).quality != before.quality
-    listed = every_page(reputation.list_models, 1)
+    listed = every(reputation.list_models, limit=1)
     assert listed == [second, replace(first, live=False)]
     assert reputation.model().model.settings["equations"]
 

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from web_browser import PHONE, card, chromium, overflows, pick, press, settle, tab, titles
 from web_rig import GEO, REPUTATION, Web
 
-from deployment import RENOWN, Deployment, eventually
+from deployment import RENOWN, Deployment
+from support import eventually
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from web_browser import PHONE, card, chromium, overflows, pick, press, settle, tab, titles
 from web_rig import KEYS, Provider, gateway, services
 
-from deployment import eventually
 from renown import Client
+from support import eventually
 
 PARIS = 48.8534, 2.3488
 HOME = "48.8534,2.3488,25"

@@ -1,10 +1,10 @@
-"""What several geo tests need."""
+"""What many tests need."""
 
 import time
 
 
 def eventually(holds, patience_s=60):
-    """Waits for the work of a background chore."""
+    """Waits for work that goes on in the background."""
     deadline = time.monotonic() + patience_s
     while not holds():
         assert time.monotonic() < deadline, "it never happened"
@@ -19,3 +19,10 @@ def every(method, *arguments, limit, **options):
         items += page
         token = page.next_page_token
     return items
+
+
+def metric(sdk, name):
+    """A service's metric, by its name less the prefix."""
+    prefix = f"renown_{sdk.transport.connection.service}_{name} "
+    (line,) = (line for line in sdk.metrics().splitlines() if line.startswith(prefix))
+    return float(line.split()[-1])
