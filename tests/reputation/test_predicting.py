@@ -5,14 +5,14 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from support import metric
 from feedback_samples import day, numbers, same_as, simulated
-from feedback_samples import fits_in_process, as, fits_in_process
+from feedback_samples import fits_in_process as fits_in_process
 
 from renown import Feedback, errors
 from renown_app import maintenance
 from reputation_service.store import histories, markets, models
 from service_kit.storage.sqlite import SqliteConnection
+from support import metric
 
 WEB, LOGOS = "tech/web", "design/logos"
 

@@ -1,18 +1,17 @@
 import math
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from support import eventually, every, metric
 from feedback_samples import day, simulated
-from feedback_samples import fits_in_process, as, fits_in_process
+from feedback_samples import fits_in_process as fits_in_process
 
 from renown import Feedback, errors
 from reputation_service import fitting
 from reputation_service.model import methods, pooled
+from support import eventually, every, metric
 
 WEB = "tech/web"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import typer
-from feedback_samples import fits_in_process, as, fits_in_process
+from feedback_samples import fits_in_process as fits_in_process
 from feedback_samples import simulated
 
 from renown_app.cli import main, reputation
