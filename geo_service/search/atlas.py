@@ -22,9 +22,9 @@ class Atlas:
         """The last commit of every area that has ratings, as of `catch_up`."""
         self.without_shard: set[str] = set()
         """Areas that were asked about and had no usable file."""
-        self.pages = Labels(ledger, pages.labels, max_bytes * 7 // 64)
+        self.pages = Labels(ledger, pages.labels, max_bytes * 11 // 64)
         self.tags = Labels(ledger, pages.tag_paths, max_bytes // 64)
-        self._views: LRUCache[str, View] = LRUCache(max_bytes * 7 // 8, lambda view: view.nbytes)
+        self._views: LRUCache[str, View] = LRUCache(max_bytes * 52 // 64, lambda view: view.nbytes)
         self._views_lock = threading.Lock()
         self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self.catch_up = Follower(ledger, self._advance).catch_up

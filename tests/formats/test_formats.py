@@ -83,10 +83,12 @@ def answers(rig):
 def test_a_released_format_opens_whole(archive, tmp_path):
     with tarfile.open(archive) as tar:
         tar.extractall(tmp_path, filter="data")
-    expected = json.loads((tmp_path / "answers.json").read_text())
+    recorded = json.loads((tmp_path / "answers.json").read_text())
     with Rig(tmp_path / "data") as rig:
-        for now, then in zip(answers(rig), expected, strict=True):
-            assert {field: now[field] for field in then} == pytest.approx(then, abs=1e-5)
+        for now, then in zip(answers(rig), recorded, strict=True):
+            for field, value in then.items():
+                expected = pytest.approx(value, abs=1e-5) if isinstance(value, float) else value
+                assert now[field] == expected, then
         assert not any(maintenance.verify(rig.settings).values())
 
 
