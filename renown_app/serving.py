@@ -19,6 +19,8 @@ from service_kit.processes import spawn
 
 # A busy thread holds the others up for this long at each turn. Python's default is 5 ms.
 _GIL_TURN_S = 0.0005
+# At the default of 700, one batch of rows sets off dozens of collections that free nothing.
+_ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 class _Stop:
@@ -56,6 +58,7 @@ def main(arguments: Sequence[str]) -> None:
 
 def tune_interpreter() -> None:
     sys.setswitchinterval(_GIL_TURN_S)
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     gc.freeze()  # What is loaded by now stays, and need not be walked at each collection.
 
 

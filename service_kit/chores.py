@@ -16,7 +16,7 @@ class Chore:
     """Runs `act` on a thread: at once, then after each pause. A failure waits for the next turn."""
 
     def __init__(self, name: str, act: Callable[[], object], *, every_s: float) -> None:
-        self._name, self._act, self._every_s = name, act, every_s
+        self._name, self._act, self.every_s = name, act, every_s
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
         self._woken = threading.Event()
         self.stopping = False
@@ -45,5 +45,5 @@ class Chore:
                     expected = isinstance(error, RenownError | OSError)
                     log.warning("%s failed: %s", self._name, error, exc_info=not expected)
                 failing = True
-            self._woken.wait(self._every_s)
+            self._woken.wait(self.every_s)
             self._woken.clear()

@@ -6,9 +6,10 @@ import time
 def eventually(holds, patience_s=60):
     """Waits for work that goes on in the background."""
     deadline = time.monotonic() + patience_s
-    while not holds():
+    while not (found := holds()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
+    return found
 
 
 def every(method, *arguments, limit, **options):

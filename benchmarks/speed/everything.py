@@ -57,6 +57,7 @@ def run(folder: Path, crowd: int, targets: Targets) -> None:
         ):
             for remark, describe in cases:
                 untimed.discard(_time(ours, service.transport.send, remark, describe))
+        row("GetMetrics", latencies(lambda _: client.geo.metrics(), range(_TURNS)).median, "")
         if untimed:
             raise SystemExit(f"these RPCs have no case: {sorted(untimed)}")
         _time_commands(ours, folder, targets)
@@ -139,7 +140,6 @@ def _geo_cases(client: Client, crowd: int) -> Iterator[Case]:
     yield "", lambda n: g.restore_page(url(n))
     yield "all of a user's", lambda n: g.void_ratings(user=users[n])
     yield "", lambda n: g.erase_user(users[n])
-    yield "", lambda n: g.metrics()
 
 
 def _box_at(lat: float, lon: float) -> Box:

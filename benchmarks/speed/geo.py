@@ -64,9 +64,10 @@ class Bench:
             self._targets.at_most("Peak memory, with a whole-Earth query", memory_gb, 1.5, " GB")
             self._with_small_cache(max(round(data_mb / 10), 1))
             with self._restarted() as ours:
-                self._query_during_votes(ours)
                 self._compare_rate(ours.client)
                 self._pay_bonuses(ours.client)
+            with self._restarted() as ours:
+                self._query_during_votes(ours)
 
     def _load(self) -> None:
         self._folder.mkdir(exist_ok=True)
@@ -89,7 +90,7 @@ class Bench:
     @contextmanager
     def _restarted(self, **settings: Any) -> Iterator[Services]:
         started = time.perf_counter()
-        with services("geo", data=self.data, **settings) as ours:
+        with services("geo", data=self.data, **servers.QUIET | settings) as ours:
             ours.client.geo.query(*centres("busy", 1, 0)[0], RADIUS_KM)
             self._restart_s = time.perf_counter() - started
             ours.client.geo.query(0, 0, 20_016)  # Warms whatever fits.
@@ -161,7 +162,6 @@ class Bench:
         heading(
             f"Rate, {CALLERS} callers (fsync {fsync_ms(self._folder):.2f} ms)", "", "votes a second"
         )
-        await_shards(ours)
         places = centres("busy", self._queries * 2, seed=6)
         theirs = votes_a_second(self._peer, places)
         own = votes_a_second(ours, places)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, overload
 
-from renown.wire import decoder
+from renown.wire import decode_all
 
 T = TypeVar("T")
 
@@ -41,8 +41,7 @@ class Page(Listing[T]):
 
 def page_of(kind: type[T], field: str = "items") -> Callable[[Any], Page[T]]:
     """A decoder for a response whose items are in `field`."""
-    decode = decoder(kind)
-    return lambda reply: Page(list(map(decode, getattr(reply, field))), reply.next_page_token)
+    return lambda reply: Page(decode_all(kind, getattr(reply, field)), reply.next_page_token)
 
 
 @dataclass(slots=True)

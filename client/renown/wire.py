@@ -7,7 +7,7 @@ import types
 import uuid
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -22,6 +22,9 @@ M = TypeVar("M", bound=Message)
 T = TypeVar("T")
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+_Column = Callable[[list[Any]], Iterable[Any]]
+"""Reads one field from each of these messages."""
 
 _SCALARS = (str, int, float, bool)
 _UNFIT = (TypeError, ValueError, OverflowError)
@@ -81,37 +84,53 @@ def decoder(kind: type[T]) -> Callable[[Any], T]:
     less their prefix, another such dataclass, a list of any of those, a dict for a Struct, or None
     where it is unset.
     """
-    decode: Callable[[Any], T] = _decoder(kind)  # type: ignore[arg-type]
-    return decode
+    return lambda message: decode_all(kind, (message,))[0]
+
+
+def decode_all(kind: type[T], messages: Iterable[Any]) -> list[T]:
+    """Works a field at a time, so that a long answer is decoded in loops that Python runs in C."""
+    if not (messages := list(messages)):
+        return []
+    readers = _readers(kind, messages[0].DESCRIPTOR)  # type: ignore[arg-type]
+    return list(map(kind, *[read(messages) for read in readers]))
 
 
 @cache
-def _decoder(kind: Any) -> Callable[[Any], Any]:
+def _readers(kind: Any, descriptor: Any) -> list[_Column]:
     hints = get_type_hints(kind)
-    names = [field.name for field in dataclasses.fields(kind)]
-    if len(names) > 1 and all(hints[name] in _SCALARS for name in names):
-        read_all = attrgetter(*names)  # Three times faster, for the rows of long answers.
-        return lambda message: kind(*read_all(message))
-    readers = [_reader(name, hints[name]) for name in names]
-    return lambda message: kind(*[read(message) for read in readers])
+    fields = [descriptor.fields_by_name[field.name] for field in dataclasses.fields(kind)]
+    return [_reader(field, hints[field.name]) for field in fields]
 
 
-def _reader(name: str, hint: Any) -> Callable[[Any], Any]:
-    read = attrgetter(name)
+def _reader(field: Any, hint: Any) -> _Column:
+    read = partial(map, attrgetter(field.name))
     if get_origin(hint) is types.UnionType:
-        read_present = _reader(name, get_args(hint)[0])
-        return lambda message: read_present(message) if message.HasField(name) else None
+        read_set, name = _reader(field, get_args(hint)[0]), field.name
+        return lambda messages: [
+            next(iter(read_set([m]))) if m.HasField(name) else None for m in messages
+        ]
     if get_origin(hint) is list:
-        convert_each = _converter(get_args(hint)[0])
-        return lambda message: list(map(convert_each, read(message)))
-    if get_origin(hint) is dict:
-        return lambda message: _from_struct(read(message))
-    if issubclass(hint, enum.Enum):
-        return _enum_reader(name, hint)
+        convert_each = _converter(field, get_args(hint)[0])
+        return lambda messages: [list(convert_each(values)) for values in read(messages)]
     if hint in _SCALARS:
         return read
-    convert = _converter(hint)
-    return lambda message: convert(read(message))
+    convert = _converter(field, hint)
+    return lambda messages: convert(read(messages))
+
+
+def _converter(field: Any, hint: Any) -> Callable[[Iterable[Any]], Iterable[Any]]:
+    if hint in _SCALARS:
+        return iter
+    if hint is datetime:
+        return partial(map, lambda at: EPOCH + timedelta(0, at.seconds, at.nanos // 1000))
+    if get_origin(hint) is dict:
+        return partial(map, _from_struct)
+    if issubclass(hint, enum.Enum):
+        unspecified, *values = field.enum_type.values
+        prefix = unspecified.name.removesuffix("UNSPECIFIED")
+        members = {value.number: hint(value.name.removeprefix(prefix).lower()) for value in values}
+        return partial(map, members.__getitem__)
+    return partial(decode_all, hint)
 
 
 def _from_struct(value: Any) -> Any:
@@ -121,19 +140,3 @@ def _from_struct(value: Any) -> Any:
     if isinstance(value, ListValue):
         return list(map(_from_struct, value.items()))
     return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def _converter(hint: Any) -> Callable[[Any], Any]:
-    if hint is datetime:
-        return lambda stamp: EPOCH + timedelta(0, stamp.seconds, stamp.nanos // 1000)
-    return (lambda value: value) if hint in _SCALARS else _decoder(hint)
-
-
-def _enum_reader(name: str, kind: type[enum.Enum]) -> Callable[[Any], Any]:
-    @cache
-    def member(descriptor: Any, number: int) -> enum.Enum:
-        values = descriptor.fields_by_name[name].enum_type.values_by_number
-        prefix = values[0].name.removesuffix("UNSPECIFIED")
-        return kind(values[number].name.removeprefix(prefix).lower())
-
-    return lambda message: member(message.DESCRIPTOR, getattr(message, name))

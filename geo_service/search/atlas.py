@@ -20,8 +20,8 @@ class Atlas:
         self._ledger, self._shards = ledger, shards
         self.stamps: dict[str, Head] = {}
         """The last commit of every area that has ratings, as of `catch_up`."""
-        self.without_shard: set[str] = set()
-        """Areas that were asked about and had no usable file."""
+        self.stale_shards: set[str] = set()
+        """Areas that were asked about, and whose file was missing, unusable or behind."""
         self.pages = Labels(ledger, pages.labels, max_bytes * 11 // 64)
         self.tags = Labels(ledger, pages.tag_paths, max_bytes // 64)
         self._views: LRUCache[str, View] = LRUCache(max_bytes * 52 // 64, lambda view: view.nbytes)
@@ -47,9 +47,9 @@ class Atlas:
             cached = self._cached(area)
             (self._hits if cached else self._misses).inc()
             view = cached or self._shards.read(area)
-            if view is None:
-                self.without_shard.add(area)
             if view is None or not self._is_current(area, view):
+                if not cached:
+                    self.stale_shards.add(area)
                 with self._ledger.snapshot() as reader:
                     view = up_to_date(reader, area, view)
             self._keep(area, view, may_evict=bool(cached) or not passing)

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from geo_service.search.atlas import Atlas
@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 _REST_S = 30
 """The least time between two writes of one file. Queries take newer votes from the ledger."""
+_PAUSE_PER_REWRITE = 19
+"""Bringing files up to date gets a twentieth of the time. Missing ones are made at full speed."""
 _LAST_ROUND_S = 20
 
 
@@ -26,18 +28,17 @@ class Keeper:
 
     def __init__(self, ledger: Database, atlas: Atlas, shards: Shards, metrics: Metrics) -> None:
         self._ledger, self._atlas, self._shards = ledger, atlas, shards
-        self._started_at = atlas.catch_up()
-        self._on_disk = shards.areas()
-        self._written: dict[str, Head] = {}
         self._resting_until: dict[str, float] = {}
         self._chore = Chore("shard upkeep", self._round, every_s=1)
-        for area in self._on_disk - atlas.stamps.keys():  # Left from before a restore.
-            shards.delete(area)
-        metrics.gauge(
-            "shard_lag",
-            "Shard files known to be missing or behind the ledger",
-            lambda: sum(map(self._is_behind, self._unchecked())),
-        )
+        atlas.catch_up()
+        # A file is taken to be current until its area changes, or a query finds that it is not.
+        self._written: dict[str, Head] = {}
+        for area in shards.areas():
+            if area in atlas.stamps:
+                self._written[area] = atlas.stamps[area]
+            else:  # Left from before a restore.
+                shards.delete(area)
+        metrics.gauge("shard_lag", "Shard files missing or behind", lambda: len(self._behind()))
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -46,42 +47,35 @@ class Keeper:
         deadline = time.monotonic() + _LAST_ROUND_S
         try:
             self._atlas.catch_up()
-            behind = list(filter(self._is_behind, self._unchecked()))
-            self._update(behind, lambda: time.monotonic() > deadline)
+            for area in self._behind():
+                if time.monotonic() < deadline:
+                    self._update(area)
         except (RenownError, OSError, sqlite3.Error) as error:
-            log.warning("shards will catch up at the next start: %s", error)
+            log.warning("shards will catch up as they are needed: %s", error)
 
     def _round(self) -> None:
         self._atlas.catch_up()
-        now = time.monotonic()
-        due = [area for area in self._unchecked() if self._resting_until.get(area, 0) <= now]
-        due.sort(key=self._is_behind, reverse=True)
-        self._update(due, lambda: self._chore.stopping)
-
-    def _update(self, areas: list[str], must_stop: Callable[[], bool]) -> None:
-        for area in areas:
-            if must_stop():
+        due = [a for a in self._behind() if self._resting_until.get(a, 0) <= time.monotonic()]
+        # The missing come first, and then those that have waited longest.
+        due.sort(key=lambda area: (area in self._written, self._resting_until.get(area, 0)))
+        rewriting_s = 0.0
+        for area in due:
+            if self._chore.stopping or rewriting_s * _PAUSE_PER_REWRITE > self._chore.every_s:
                 return
-            self._resting_until[area] = time.monotonic() + _REST_S
-            with self._ledger.snapshot() as reader:
-                self._written[area] = self._shards.update(reader, area)
-            self._on_disk.add(area)
-            self._atlas.without_shard.discard(area)
+            started, is_rewrite = time.monotonic(), area in self._written
+            self._resting_until[area] = started + _REST_S
+            self._update(area)
+            rewriting_s += is_rewrite * (time.monotonic() - started)
 
-    def _unchecked(self) -> list[str]:
-        """Areas whose file is not known to be current. After a start, that is all of them."""
-        lacking = self._atlas.without_shard
+    def _update(self, area: str) -> None:
+        with self._ledger.snapshot() as reader:
+            self._written[area] = self._shards.update(reader, area)
+        self._atlas.stale_shards.discard(area)
+
+    def _behind(self) -> list[str]:
+        stale, keeps_all = self._atlas.stale_shards, not self._ledger.store.shared
         return [
             area
             for area, stamp in self._atlas.stamps.copy().items()
-            if area in lacking
-            or (
-                self._written.get(area) != stamp
-                and (area in self._on_disk or not self._ledger.store.shared)
-            )
+            if area in stale or self._written.get(area, None if keeps_all else stamp) != stamp
         ]
-
-    def _is_behind(self, area: str) -> bool:
-        if area in self._atlas.without_shard or area not in self._on_disk:
-            return True
-        return self._atlas.stamps.get(area, Head(0, 0)).position > self._started_at

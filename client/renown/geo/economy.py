@@ -7,7 +7,7 @@ from renown.geo.routing import routing
 from renown.geo.types import Account, Bonus, Entry, Payout, Receipt, Standing, Standings
 from renown.geo.v1 import geo_pb2 as pb
 from renown.results import Page, page_of
-from renown.wire import build, decoder, or_new_id
+from renown.wire import build, decode_all, decoder, or_new_id
 
 
 class Economy(Service[Mode]):
@@ -106,10 +106,10 @@ class Economy(Service[Mode]):
 
 
 def _payout(reply: pb.PayBonusesResponse) -> Payout:
-    bonuses = list(map(decoder(Bonus), reply.bonuses))
+    bonuses = decode_all(Bonus, reply.bonuses)
     return Payout(bonuses, reply.paid, reply.period_ends_at.ToDatetime(UTC))
 
 
 def _standings(reply: pb.ListStandingsResponse) -> Standings:
-    standings = list(map(decoder(Standing), reply.standings))
+    standings = decode_all(Standing, reply.standings)
     return Standings(standings, reply.next_page_token, reply.period_ends_at.ToDatetime(UTC))

@@ -24,7 +24,7 @@ from renown.reputation.types import (
 from renown.reputation.v1 import models_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from renown.results import ImportReport, Page, page_of
-from renown.wire import build, decoder, or_new_id, several, timestamp
+from renown.wire import build, decode_all, decoder, or_new_id, several, timestamp
 
 _prediction = part(Prediction, "prediction")
 
@@ -75,7 +75,7 @@ class Reputation(Monitored[Mode]):
             market=market,
             feedback=list(each("feedback", several("feedback", feedback), messages.feedback)),
         )
-        return Call(request, lambda reply: list(map(decoder(Receipt), reply.receipts)))
+        return Call(request, lambda reply: decode_all(Receipt, reply.receipts))
 
     @rpc
     def import_feedback(

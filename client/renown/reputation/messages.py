@@ -8,7 +8,7 @@ from renown.reputation.types import Feedback, PaperSettings, Prediction
 from renown.reputation.v1 import feedback_pb2, models_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from renown.results import Page
-from renown.wire import build, decoder, invalid, timestamp
+from renown.wire import build, decode_all, decoder, invalid, timestamp
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ def question(asked: Question) -> pb.Question:
 
 
 def predictions(reply: pb.BatchPredictQualityResponse | pb.RankWorkersResponse) -> list[Prediction]:
-    return list(map(decoder(Prediction), reply.predictions))
+    return decode_all(Prediction, reply.predictions)
 
 
 def scale(ends: Sequence[float] | None) -> feedback_pb2.Scale | None:
