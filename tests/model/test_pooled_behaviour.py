@@ -105,6 +105,12 @@ def test_a_large_job_counts_for_more(model):
     assert good_is_large > equal + 0.05 > bad_is_large + 0.1
 
 
+@pytest.mark.parametrize("weight", [1e-6, 5000])
+def test_before_a_fit_an_unknown_unit_of_weight_gives_no_false_certainty(weight):
+    past = pooled.prior_model(), ["tech/web"] * 2, [0.9, 0.3], ["tech/web"]
+    assert width(ask(*past, weight=[weight] * 2)) == pytest.approx(width(ask(*past)), rel=0.3)
+
+
 def test_fifty_scores_from_one_client_are_not_fifty_clients(model):
     past = ["tech/web"] * 55, [0.5] * 5 + [0.9] * 50, ["tech/web"]
     many = ask(model, *past, rater=1000 + np.arange(55))

@@ -12,7 +12,6 @@ from reputation_service.model.sequences import Sequences
 from reputation_service.model.table import NO_RATER, FeedbackTable
 from reputation_service.model.validation import FOLDS
 
-WEIGHT_RANGE = 1e4
 NOISE_FLOORS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 0.9, 0.97, 0.99)
 MIN_RAPPORT = 0.05
 PRIOR_PAIRS = 50
@@ -26,12 +25,19 @@ class EvidenceRules:
     typical_weight: float = 1.0
     noise_floor: float = 0.1
     """The share of a score's noise that stays however large the job. It caps a job's evidence."""
+    least_size: float = 1e-4
+    """Of a job, relative to a typical one."""
     rapport: float = 0.25
     """The share of a score's noise that recurs whenever the same client rates the same worker."""
     raters: Ints = field(default_factory=lambda: np.array([NO_RATER]))
     """Sorted keys, starting with `NO_RATER`."""
     leniency: Floats = field(default_factory=lambda: np.zeros(1))
     """How far each of `raters` scores above the average rater."""
+
+    @classmethod
+    def prior(cls) -> EvidenceRules:
+        """The unit of weight is not known yet, so a score counts as half to two ordinary ones."""
+        return cls(noise_floor=0.5, least_size=1 / 3)
 
     def neutral_scores(self, table: FeedbackTable) -> Floats:
         """Return the scores that an average rater would have given."""
@@ -60,7 +66,7 @@ class EvidenceRules:
     def noise(self, weight: Floats) -> Floats:
         """Return the variance of a score's noise, relative to that of a typical job."""
         typical = self.typical_weight
-        size = np.maximum(weight, typical / WEIGHT_RANGE)
+        size = np.maximum(weight, typical * self.least_size)
         return self.noise_floor + (1 - self.noise_floor) * typical / size
 
 

@@ -38,7 +38,7 @@ def prior_model() -> PooledModel:
     """Return the model that serves a market before its first refit."""
     root = Hierarchy.of([], {})
     return PooledModel(
-        reader=Reader(root, Skills.prior(), EvidenceRules(), np.zeros((MAP_AXES, 1))),
+        reader=Reader(root, Skills.prior(), EvidenceRules.prior(), np.zeros((MAP_AXES, 1))),
         logit=None,
         interval=Interval.prior(),
         quantiles=quantiles_by_category(np.zeros(0, np.int64), np.zeros(0), 1),
