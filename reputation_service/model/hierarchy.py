@@ -12,6 +12,8 @@ from reputation_service.model.arrays import TINY, Floats, Ints, sum_by
 
 ROOT = ""
 
+_LEAST_PRECISION = 1e-9
+
 
 @dataclass(frozen=True)
 class Hierarchy:
@@ -140,4 +142,5 @@ def _variance_between(precision: Floats, information: Floats, parent: Ints) -> f
     family_mean = sum_by(parent, information)[parent] / family_precision
     scatter = np.sum((information - precision * family_mean) ** 2 / (precision + TINY))
     scale = np.sum(precision * (1 - precision / family_precision))
-    return float(max(scatter - freedom, 0) / scale) if scale > 0 else 0.0
+    # Siblings with next to no data say nothing of how they vary.
+    return float(max(scatter - freedom, 0) / scale) if scale > _LEAST_PRECISION else 0.0

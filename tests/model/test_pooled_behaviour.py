@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from reputation_service.model import pooled
@@ -182,6 +182,7 @@ ROWS = st.lists(
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
+@example([(0, "a", 0, 0, 1, -1)] * 7 + [(0, "a", 1, 0, 5e-324, 0), (0, "b", 0, 0, 1, 0)], 40)
 @given(rows=ROWS, copies=st.sampled_from([1, 40]))
 def test_any_feedback_gives_sound_answers(rows, copies):
     rows = [(worker + 7 * copy, *rest) for copy in range(copies) for worker, *rest in rows]
