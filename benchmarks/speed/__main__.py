@@ -20,8 +20,10 @@ def main() -> None:
     sections = set(options.only or (_SECTIONS[:2] if options.quick else _SECTIONS))
     share, calls = (_QUICK_SHARE, 200) if options.quick else (1, 2000)
     ratings, targets = round(PAPER_RATINGS * share), Targets()
-    with tempfile.TemporaryDirectory(prefix="renown-bench-") as name:
+    with tempfile.TemporaryDirectory(prefix="renown-bench-") as name, targets.printed_at_end():
         folder = Path(name)
+        if "records" in sections:
+            records.run(max(ratings // 10, 50_000), calls, folder, targets)
         if sections & {"geo", "everything"}:
             geo.Bench(Corpus(ratings), calls, folder, targets).run()
         if sections & {"reputation", "everything"}:
@@ -30,9 +32,6 @@ def main() -> None:
             everything.run(folder, round(1_000_000 * share), targets)
         if "ones" in sections:
             geo.Bench(Corpus(ratings, all_ones=True), calls, folder / "ones", targets).run()
-        if "records" in sections:
-            records.run(max(ratings // 10, 50_000), calls, folder, targets)
-    targets.print()
 
 
 if __name__ == "__main__":

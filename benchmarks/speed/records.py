@@ -33,7 +33,7 @@ def run(ratings: int, calls: int, folder: Path, targets: Targets) -> None:
             for place in places:
                 _query(client, place)
             geo.await_shards(client)
-        bytes_a_rating = _ledger_bytes(url) / ratings
+        imported_bytes = _ledger_bytes(url)
 
         title = f"Records in PostgreSQL: {ratings:,} ratings (fsync {fsync_ms(folder):.2f} ms)"
         heading(title, "", *clients)
@@ -49,7 +49,8 @@ def run(ratings: int, calls: int, folder: Path, targets: Targets) -> None:
                 targets.at_most("Warm Query on PostgreSQL, against SQLite", slowdown, 1.5)
         rates = [geo.votes_a_second(client, places) for client in clients.values()]
         row(f"Rate, {geo.CALLERS} callers, votes a second", *rates)
-        row("Ledger, bytes for each imported rating", "", bytes_a_rating)
+        row("Ledger, bytes for each imported rating", "", imported_bytes / ratings)
+        row("Ledger, bytes for each vote", "", (_ledger_bytes(url) - imported_bytes) / (2 * calls))
 
         started = time.perf_counter()
         with services("geo", database_url=url) as newcomer:

@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -95,10 +96,15 @@ class Targets:
     def at_most(self, measure: str, value: float, target: float, unit: str = "×") -> None:
         self._add(measure, value, f"≤ {target:g}", unit, met=value <= target)
 
-    def print(self) -> None:
-        heading("Targets", "Measure", "Result", "Target", "")
-        for cells in self._rows:
-            row(*cells)
+    @contextmanager
+    def printed_at_end(self) -> Iterator[None]:
+        """Even if a long run is cut short."""
+        try:
+            yield
+        finally:
+            heading("Targets", "Measure", "Result", "Target", "")
+            for cells in self._rows:
+                row(*cells)
 
     def _add(self, measure: str, value: float, target: str, unit: str, *, met: bool) -> None:
         self._rows.append(
