@@ -1,6 +1,7 @@
 import math
 from functools import partial
 
+import numpy as np
 import pytest
 from feedback_samples import day, numbers, same_as, scores
 
@@ -191,3 +192,14 @@ def test_an_erased_name_is_gone_as_worker_rater_and_part_of_an_id(rig):
     assert reputation.import_feedback([rated], dry_run=True).added == 0
     reputation.delete_feedback(kept.id)
     assert rig.audit("reputation") == []
+
+
+@pytest.mark.parametrize("kind", [np.array, iter])
+def test_arrays_and_generators_serve_as_lists(sqlite_rig, kind):
+    reputation = sqlite_rig.reputation
+    reputation.import_feedback([Feedback("ana", "web", kind([4, 5]))], scale=kind([1, 5]))
+    assert scores(reputation, "ana") == [4.5]
+    assert reputation.predict_many([kind(["ana", "web"])])[0].count == 1
+    for wrong in ("45", {4: 5}, {4, 5}):
+        with pytest.raises(errors.InvalidArgument, match="score must be a number"):
+            reputation.record("ana", "web", wrong)

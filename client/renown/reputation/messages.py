@@ -1,6 +1,6 @@
 """The SDK's values as messages, and back, where matching field names are not enough."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
@@ -19,13 +19,13 @@ Question = tuple[str, str] | tuple[str, str, datetime | None]
 def feedback(row: Feedback) -> feedback_pb2.Feedback:
     if not isinstance(row, Feedback):
         raise invalid("feedback", row, "a Feedback")
-    has_parts = isinstance(row.score, list | tuple)
+    parts = None if isinstance(row.score, float) else _values(row.score)
     return build(
         feedback_pb2.Feedback,
         worker=row.worker,
         category=row.category,
-        score=None if has_parts else row.score,
-        sub_scores=row.score if has_parts else None,
+        score=row.score if parts is None else None,
+        sub_scores=parts,
         at=timestamp("at", row.at),
         id=row.id,
         rater=row.rater,
@@ -45,10 +45,11 @@ def feedback_page(reply: pb.ListFeedbackResponse | pb.ExportFeedbackResponse) ->
 
 
 def question(asked: Question) -> pb.Question:
-    if not isinstance(asked, tuple | list) or len(asked) not in (2, 3):
+    parts = _values(asked)
+    if parts is None or len(parts) not in (2, 3):
         raise invalid("question", asked, "(worker, category) or (worker, category, at)")
-    at = timestamp("at", asked[2]) if len(asked) == 3 else None
-    return build(pb.Question, worker=asked[0], category=asked[1], at=at)
+    at = timestamp("at", parts[2]) if len(parts) == 3 else None
+    return build(pb.Question, worker=parts[0], category=parts[1], at=at)
 
 
 def predictions(reply: pb.BatchPredictQualityResponse | pb.RankWorkersResponse) -> list[Prediction]:
@@ -58,9 +59,10 @@ def predictions(reply: pb.BatchPredictQualityResponse | pb.RankWorkersResponse) 
 def scale(ends: Sequence[float] | None) -> feedback_pb2.Scale | None:
     if ends is None:
         return None
-    if not isinstance(ends, tuple | list) or len(ends) != 2:
+    parts = _values(ends)
+    if parts is None or len(parts) != 2:
         raise invalid("scale", ends, "(low, high)")
-    return build(feedback_pb2.Scale, low=ends[0], high=ends[1])
+    return build(feedback_pb2.Scale, low=parts[0], high=parts[1])
 
 
 def paper_settings(settings: Mapping[str, Any]) -> models_pb2.PaperSettings:
@@ -87,3 +89,16 @@ def part(kind: type[T], field: str) -> Callable[[Any], T]:
     """A decoder for a response that wraps its answer in one field."""
     decode = decoder(kind)
     return lambda reply: decode(getattr(reply, field))
+
+
+def _values(given: Any) -> Sequence[Any] | None:
+    """The values in a list, an array, a generator or the like. None if it is not such a thing."""
+    if isinstance(given, tuple | list):
+        return given
+    if isinstance(given, str | bytes | Mapping | Set):
+        return None
+    try:
+        values = iter(given)
+    except TypeError:
+        return None
+    return list(values)
