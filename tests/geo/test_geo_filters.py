@@ -2,6 +2,7 @@ import random
 from collections import defaultdict
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from test_query import haversine_km
 
@@ -182,3 +183,10 @@ def test_contributors_are_credited_with_all_bids_on_their_pages(rig):
     assert board(1, 1) == [("ben", 41, 1), ("cy", 27, 2)]
     assert board(1, 1, channel="food/pizza") == [("cy", 25, 1)]
     assert board(1, 1, channel="none") == board(-50, 9) == []
+
+
+def test_a_filter_of_the_wrong_type_is_refused_and_never_dropped(sqlite_rig):
+    wrong = {"box": np.array([0, 0, 1, 1]), "friends_of": 0, "since": 0, "until": ""}
+    for name, value in wrong.items():
+        with pytest.raises(errors.InvalidArgument, match=f"{name} must be"):
+            sqlite_rig.geo.query(0, 0, 5, **{name: value})

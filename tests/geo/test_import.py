@@ -97,3 +97,9 @@ def test_a_vote_during_the_copy_sees_none_of_it(rig, monkeypatch, completes):
     assert seen == [True, before]
     assert world(geo) == [(A, "A", 1, 4), (B, "B", 1, 2), (f"{B}2", "", 1, 1)]
     assert rig.audit("geo") == []
+
+
+def test_a_row_that_is_not_a_rating_is_named_and_nothing_is_stored(sqlite_rig):
+    with pytest.raises(errors.InvalidArgument, match=r"rows\[1\]: rating must be a Rating"):
+        sqlite_rig.geo.import_ratings([Rating(A, 1, 1), {"url": B, "lat": 1, "lon": 1}])
+    assert world(sqlite_rig.geo) == []

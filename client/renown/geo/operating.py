@@ -8,7 +8,7 @@ from renown.geo.types import AreaCoverage, ChannelSessions, HiddenPage, Rating, 
 from renown.geo.v1 import geo_pb2 as pb
 from renown.geo.v1 import operating_pb2, resources_pb2
 from renown.results import ImportReport, Page, page_of
-from renown.wire import build, decoder, or_new_id, several, timestamp
+from renown.wire import build, decoder, invalid, or_new_id, several, timestamp
 
 
 class Operating(Service[Mode]):
@@ -105,6 +105,8 @@ class Operating(Service[Mode]):
 
 
 def _rating(row: Rating) -> resources_pb2.Rating:
+    if not isinstance(row, Rating):
+        raise invalid("rating", row, "a Rating")
     return build(
         resources_pb2.Rating,
         url=row.url,

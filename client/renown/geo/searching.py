@@ -64,7 +64,7 @@ class Searching(Service[Mode]):
             limit=limit,
             page_token=page_token,
         )
-        if box or users is not None or friends_of or since or until or exclude_urls is not None:
+        if any(given is not None for given in (box, users, friends_of, since, until, exclude_urls)):
             request.MergeFrom(
                 build(
                     pb.QueryRequest,
