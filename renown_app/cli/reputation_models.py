@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from renown import Client
 from renown.errors import InvalidArgument
 from renown.reputation.evaluation import Evaluation, SegmentScore
-from renown.reputation.types import Model, PaperSettings, Transfer
+from renown.reputation.types import Method, Model, PaperSettings, Transfer
 from renown_app.cli.commands import Limit, PageToken, RequestId, connected
 from renown_app.cli.output import Shown, Table, more, table_of, working
 from renown_app.cli.reputation_options import Market, with_paper_settings
@@ -17,6 +17,7 @@ from renown_app.cli.reputation_options import Market, with_paper_settings
 app = typer.Typer()
 
 _METHODS = "pooled, binomial or multinomial."
+_MATRIX_COLUMNS = 6  # As many as fit beside the names on a terminal of 80 characters.
 
 
 @connected(app)
@@ -72,7 +73,7 @@ def model(
         version, transfer_between=category, market=market, limit=limit, page_token=page_token
     )
     settings = [
-        f"{name} {value:.4g}" if isinstance(value, float) else f"{name} {value}"
+        f"{name} {_rounded(value)}"
         for name, value in found.model.settings.items()
         if name != "equations" and value is not None
     ]
@@ -83,7 +84,8 @@ def model(
         "",
         table_of(found.categories, "path", "group", "count", "average", empty="No categories."),
         more(found),
-        *_transfer(found.transfer),
+        *_transfer(found.transfer, found.model.method),
+        *_equations(found.model.settings.get("equations", [])),
     )
 
 
@@ -156,16 +158,47 @@ def _against(error: float, other: float) -> str:
     return f"{abs(error / other - 1):.1%} {'below' if error < other else 'above'}"
 
 
-def _transfer(transfer: Transfer) -> list[str | Table]:
+def _rounded(setting: object) -> str:
+    if isinstance(setting, list):
+        return f"[{', '.join(map(_rounded, setting))}]"
+    return f"{setting:.4g}" if isinstance(setting, float) else str(setting)
+
+
+def _transfer(transfer: Transfer, method: Method) -> Iterator[str | Table]:
     if not transfer.rows:
-        return []
-    numbers = range(1, len(transfer.rows) + 1)
+        return
+    yield ""
+    if method is Method.POOLED:
+        yield "How closely workers' skills in two categories go together, as a correlation:"
+    else:
+        yield "How much quality in each column's category says about each row's:"
+    for start in range(0, len(transfer.rows), _MATRIX_COLUMNS):
+        columns = range(len(transfer.rows))[start : start + _MATRIX_COLUMNS]
+        rows = [
+            (number, row.category, *(f"{row.coefficients[column]: .2f}" for column in columns))
+            for number, row in enumerate(transfer.rows, 1)
+        ]
+        if start:
+            yield ""
+        yield Table(["", "category", *(str(column + 1) for column in columns)], rows)
+
+
+def _equations(equations: list[dict[str, Any]]) -> Iterator[str | Table]:
+    """The paper's Table 2."""
+    if not equations:
+        return
     rows = [
-        (number, row.category, *(f"{value: .2f}" for value in row.coefficients))
-        for number, row in zip(numbers, transfer.rows, strict=True)
+        (
+            each["level"] or "(top)",
+            each["category"],
+            each["rows"],
+            f"{each['beta']: .2f}",
+            ", ".join(f"{sibling} {alpha:.2f}" for sibling, alpha in each["alpha"].items()),
+        )
+        for each in equations
     ]
-    heading = "How much quality in each column's category says about each row's:"
-    return ["", heading, Table(["", "category", *map(str, numbers)], rows)]
+    yield from ("", "The busiest equations:")
+    yield Table(("level", "category", "scores", "beta", "alpha of each sibling"), rows)
 
 
 def _evaluated(found: Evaluation) -> Iterator[str | Table]:

@@ -8,6 +8,7 @@ import typer
 from feedback_samples import fits_in_process as fits_in_process
 from feedback_samples import simulated
 
+from renown import Feedback
 from renown_app.cli import main, reputation
 
 
@@ -51,8 +52,16 @@ def test_models_from_fitting_to_a_report(renown, sqlite_rig, tmp_path):
     sqlite_rig.reputation.import_feedback(simulated())
     assert "below the plain average's" in renown("refit")
     assert "the error of model 1" in renown("refit --method binomial --prior 9,1 --threshold 0.7")
-    assert "prior [9, 1]" in renown("model")
+    shown = renown("model")
+    assert "prior [9, 1]" in shown and "says about each row's" in shown
+    equations = sqlite_rig.reputation.model().model.settings["equations"]
+    lines = shown.split("The busiest equations:")[1].strip().splitlines()[2:]
+    assert equations
+    for line, equation in zip(lines, equations, strict=True):
+        assert f"{equation['beta']:.2f}" in line
+        assert all(f"{name} {alpha:.2f}" in line for name, alpha in equation["alpha"].items())
     assert renown("rollback") == "Model 1 (pooled) is live.\n"
+    assert "as a correlation" in renown("model")
     assert [m["live"] for m in json.loads(renown("models --json"))["items"]] == [False, True]
     assert "binomial" in renown("models")
 
@@ -63,6 +72,17 @@ def test_models_from_fitting_to_a_report(renown, sqlite_rig, tmp_path):
     assert "--report must name" in renown(f"evaluate --report {tmp_path}/missing/report.html")
     assert "Bayesian average" in renown(f"evaluate --report {tmp_path}/report.html")
     assert "Bayesian average" in (tmp_path / "report.html").read_text()
+
+
+def test_a_wide_transfer_matrix_is_whole_and_fits_a_terminal(renown, sqlite_rig):
+    reputation = sqlite_rig.reputation
+    reputation.record_many(Feedback(f"w{n % 7}", f"c{n % 20}", n % 3 / 2) for n in range(140))
+    reputation.refit()
+    lines = renown("model").split("as a correlation:")[1].splitlines()
+    assert max(map(len, lines)) <= 80
+    last = reputation.model().transfer.rows[19]
+    shown = [cell for line in lines if line.startswith("20 ") for cell in line.split()[2:]]
+    assert shown == [f"{value:.2f}" for value in last.coefficients]
 
 
 def test_every_command_is_documented():
