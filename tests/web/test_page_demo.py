@@ -94,6 +94,7 @@ def test_a_worker_is_looked_up_explained_and_compared(page, demo):
     expect(applicants).to_have_count(2)
 
     expect(page.locator(".heat tbody td")).to_have_count(81)
+    expect(card(page, "How quality carries over")).to_contain_text("as a correlation")
     gain = demo.call(REPUTATION + "GetModel").json()["model"]["validation"]["improvement"]
     expect(card(page, "The live model")).to_contain_text(f"{gain:.1%} less error")
 

@@ -57,7 +57,10 @@ export async function marketView(market) {
 
   const addApplicant = (name) => go({ applicant: [...new Set([...applicants, name])] });
   const adding = workerSearch("Add an applicant", market, addApplicant);
-  const reading = "What a worker’s quality in a column’s category says about them in a row’s";
+  const reading =
+    live.model.method === "METHOD_POOLED"
+      ? "How closely workers’ skills in two categories go together, as a correlation"
+      : "What a worker’s quality in a column’s category says about them in a row’s";
   const cards = h(
     "div.cards",
     card("Predicted quality by category", null, skills.element),
