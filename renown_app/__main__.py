@@ -1,6 +1,7 @@
 """The entry point of `renown`."""
 
 import os
+import sys
 
 
 def main() -> None:
@@ -8,9 +9,12 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # The arrays are small, and BLAS threads that spin would take the cores from other calls.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from renown_app.cli.main import run
+    try:
+        from renown_app.cli.main import run
 
-    run()
+        run()
+    except KeyboardInterrupt:  # Typer sees to it only once it has loaded.
+        sys.exit(130)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,8 @@ class _Stop:
         # Any thread may be the one to get a signal, and Python then writes to this descriptor.
         signal.set_wakeup_fd(self._writing.fileno())
         for number in signals:
-            signal.signal(number, lambda *_: None)
+            # The handler holds this object, so that a signal during exit finds the sockets open.
+            signal.signal(number, lambda *_: self)
 
     def when_input_ends(self) -> None:
         def watch() -> None:

@@ -4,7 +4,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeVar
@@ -21,9 +23,24 @@ def spawn(target: Callable[..., object], *arguments: Any) -> tuple[BaseProcess, 
     """Runs `target(pipe, *arguments)` in a new process. Returns it and the pipe's reading end."""
     reading, writing = _CONTEXT.Pipe(duplex=False)
     process = _CONTEXT.Process(target=_child, args=(target, writing, *arguments))
-    process.start()
+    with _interrupts_held():
+        process.start()
     writing.close()
     return process, reading
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A child inherits the mask, so Ctrl-C cannot reach it while it is still loading."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # Left until the child starts, it would lift the mask.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _child(target: Callable[..., object], *arguments: Any) -> None:

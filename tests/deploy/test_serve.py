@@ -1,11 +1,16 @@
 import json
+import os
 import signal
 import socket
+import subprocess
+import sys
+from multiprocessing.connection import Connection
 
 import pytest
 
 from deployment import Deployment
 from renown.testing import services
+from service_kit.processes import spawn
 from support import eventually
 
 URL = "https://example.org/"
@@ -85,3 +90,36 @@ def test_the_demo_makes_both_papers_points(deployment):
     assert shown["ranking_before"][0]["url"] != shown["ranking_after"][0]["url"]
     assert [bonus["url"] for bonus in shown["bonuses"]] == [shown["ranking_after"][0]["url"]]
     assert list(deployment.folder.iterdir()) == []
+
+
+def test_ctrl_c_does_not_reach_a_child_that_is_still_loading():
+    process, pipe = spawn(Connection.send, "loaded")
+    os.kill(process.pid, signal.SIGINT)
+    assert pipe.recv() == "loaded"
+    process.join()
+
+
+def test_ctrl_c_while_the_command_loads_is_no_traceback():
+    program = """
+import sys
+class Interrupt:
+    def find_spec(self, name, *_):
+        if name == "typer":
+            raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupt())
+from renown_app.__main__ import main
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+def test_a_signal_while_a_part_exits_is_no_traceback():
+    program = """
+import signal
+from renown_app.serving import _Stop
+_Stop(signal.SIGTERM)
+signal.raise_signal(signal.SIGTERM)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
