@@ -12,32 +12,51 @@ from service_kit.storage import copying, schema
 from service_kit.storage.connection import Store
 from service_kit.storage.sqlite import SqliteStore
 
+_UNFINISHED = "unfinished"  # While a backup's folder holds this, the backup is not whole.
+
 
 def verify(settings: Settings) -> dict[str, list[str]]:
-    """What is wrong with each service that has a record."""
-    return {
-        service.name: _problems(service, store, service.folder(settings))
-        for service, store in _records(settings)
-    }
+    """What is wrong with each service that has a record, or had one."""
+    problems = {}
+    for service in map(blueprint, SERVICES):
+        try:
+            if service.has_record(settings):
+                store = service.store(settings)
+                problems[service.name] = _problems(service, store, service.folder(settings))
+        except DataLoss as loss:
+            problems[service.name] = [loss.message]
+    if not problems:
+        raise _no_records(settings)
+    return problems
 
 
 def backup(settings: Settings, folder: Path) -> list[str]:
-    records = _records(settings)
-    if folder.exists() and any(folder.iterdir()):
+    services = [service for service in map(blueprint, SERVICES) if service.has_record(settings)]
+    if not services:
+        raise _no_records(settings)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise FailedPrecondition(f"{folder} is not empty: a backup goes in a new folder")
-    # Made under another name, so that a folder of this name is always a whole backup.
-    partial = folder.absolute().with_name(f"{folder.absolute().name}.partial")
-    partial.mkdir(mode=0o700, parents=True)
+    # Inside the folder, which may be a mount point, and so neither renamed nor written beside.
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    unfinished = folder / _UNFINISHED
+    unfinished.mkdir(mode=0o700)
     try:
-        for service, store in records:
-            copying.to_file(store, partial / service.record_file, service.migrations)
-        partial.replace(folder)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
-    return [service.name for service, _ in records]
+        for service in services:
+            copy = unfinished / service.record_file
+            copying.to_file(service.store(settings), copy, service.migrations)
+            copy.chmod(0o600)
+    except BaseException:
+        shutil.rmtree(unfinished, ignore_errors=True)
+        raise
+    for file in list(unfinished.iterdir()):
+        file.replace(folder / file.name)
+    unfinished.rmdir()
+    return [service.name for service in services]
 
 
 def restore(settings: Settings, folder: Path, *, replace: bool) -> list[str]:
+    if (folder / _UNFINISHED).exists():
+        raise DataLoss(f"nothing was restored: the backup in {folder} was never finished")
     copies = [
         (service, SqliteStore(folder / service.record_file))
         for service in map(blueprint, SERVICES)
@@ -60,12 +79,9 @@ def restore(settings: Settings, folder: Path, *, replace: bool) -> list[str]:
     return [service.name for service, _ in copies]
 
 
-def _records(settings: Settings) -> list[tuple[Blueprint, Store]]:
-    stores = [(service, service.store(settings)) for service in map(blueprint, SERVICES)]
-    if records := [(service, store) for service, store in stores if store.exists()]:
-        return records
+def _no_records(settings: Settings) -> NotFound:
     where = "the database" if settings.database_url else f"{settings.data}: is RENOWN_DATA right?"
-    raise NotFound(f"there are no records in {where}")
+    return NotFound(f"there are no records in {where}")
 
 
 def _problems(service: Blueprint, store: Store, folder: Path) -> list[str]:

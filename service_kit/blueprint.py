@@ -73,17 +73,24 @@ class Blueprint:
         finally:
             lock.release()
 
-    @contextmanager
-    def expecting_record(self, settings: Settings, store: Store) -> Iterator[None]:
-        """Refuses to start empty where there was a record, which would look like losing it."""
-        marker = self.folder(settings) / _OPENED_BEFORE
-        if marker.exists() and not store.shared and not store.exists():
+    def has_record(self, settings: Settings) -> bool:
+        """Raises `DataLoss` where there was a record, so that its loss is not taken for a start."""
+        store, folder = self.store(settings), self.folder(settings)
+        if store.exists():
+            return True
+        if not store.shared and (folder / _OPENED_BEFORE).exists():
             raise DataLoss(
                 f"{store} is missing. Restore it, or set RENOWN_DATABASE_URL if the record is in "
-                f"PostgreSQL, or delete {marker.parent} to start afresh"
+                f"PostgreSQL, or delete {folder} to start afresh"
             )
+        return False
+
+    @contextmanager
+    def expecting_record(self, settings: Settings) -> Iterator[None]:
+        """Refuses to start empty where there was a record."""
+        self.has_record(settings)
         yield
-        marker.touch()
+        (self.folder(settings) / _OPENED_BEFORE).touch()
 
 
 @contextmanager

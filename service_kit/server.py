@@ -63,6 +63,7 @@ class _Health(health.HealthServicer):
 
     def check_on(self, database: Database) -> None:
         try:
+            database.check_present()
             database.check_intact()
             database.head()
         except RenownError:
@@ -98,7 +99,7 @@ def serving(blueprint: Blueprint, settings: Settings, clock: Clock = system_cloc
         stack.callback(lambda: server.stop(0.1).wait())
 
         store = blueprint.store(settings)
-        with blueprint.expecting_record(settings, store):
+        with blueprint.expecting_record(settings):
             migrate(store, blueprint.migrations)
         database = Database(store, clock)
         stack.callback(database.close)

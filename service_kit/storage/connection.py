@@ -89,6 +89,10 @@ class Store(ABC):
     def exists(self) -> bool: ...
 
     @abstractmethod
+    def check_present(self) -> None:
+        """Raises `DataLoss` if the record has gone, which an open connection may not notice."""
+
+    @abstractmethod
     def exclusively(self, job: str) -> AbstractContextManager[None]:
         """Waits until no other process is doing this job."""
 

@@ -64,6 +64,14 @@ class Database(Reader):
         if damage := self._writer.damage:
             raise DataLoss(damage.message)
 
+    def check_present(self) -> None:
+        """SQLite would go on committing to a file that was deleted, and lose all of it."""
+        try:
+            self.store.check_present()
+        except DataLoss as loss:
+            self._writer.damage = loss
+            raise
+
     def close(self) -> None:
         self._close_idle()
         self._writer.close()  # Last, so that SQLite folds its log into the file.

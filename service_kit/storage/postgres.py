@@ -50,6 +50,11 @@ def _explained(error: psycopg.Error) -> Exception:
         return ResourceExhausted("the database's disk is full", reason="STORAGE_FULL")
     if isinstance(error, psycopg.errors.DataCorrupted | psycopg.errors.IndexCorrupted):
         return DataLoss(f"the database is damaged ({cause}): restore it from a backup")
+    if isinstance(error, psycopg.errors.InsufficientPrivilege):
+        return FailedPrecondition(
+            f"the role in RENOWN_DATABASE_URL lacks a right ({cause}): it must own Renown's "
+            "schemas, or have CREATE on the database to make them"
+        )
     if isinstance(
         error,
         psycopg.OperationalError
@@ -72,6 +77,8 @@ class _Line:
         self.waiting_since: float | None = None
         try:
             self.db, self._server = self._connect()
+        except psycopg.ProgrammingError as error:
+            raise FailedPrecondition(f"RENOWN_DATABASE_URL: {error}") from None
         except psycopg.Error as error:
             raise _explained(error) from error
         _WATCHDOG.watch(self)
@@ -180,6 +187,9 @@ class PostgresStore(Store):
     def exists(self) -> bool:
         with self.snapshot() as reader:
             return bool(reader.tables())
+
+    def check_present(self) -> None:
+        pass  # Every statement would fail.
 
     @contextmanager
     def migrating(self, *, afresh: bool = False) -> Iterator[Connection]:

@@ -120,6 +120,10 @@ class SqliteConnection(Connection):
                 )
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
                 return _damaged(self._path, str(error))
+            case sqlite3.SQLITE_READONLY:
+                return Unavailable(
+                    f"cannot write to {self._path} or its folder: check their owner and mode"
+                )
             case sqlite3.SQLITE_IOERR | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_BUSY:
                 return Unavailable(
                     f"cannot use {self._path.name} ({error}): is its disk full, or over a quota?"
@@ -142,11 +146,18 @@ class SqliteStore(Store):
         return str(self.path)
 
     def connect(self, *, writing: bool) -> Connection:
-        if not self.path.stat().st_size:
-            raise _damaged(self.path, "it is empty")  # SQLite would take it for a new database.
+        self.check_present()
         if writing:
             return SqliteConnection(self.path, "rw", _WRITING)
         return SqliteConnection(self.path, "ro", "PRAGMA cache_size = -6000")
+
+    def check_present(self) -> None:
+        try:
+            size = self.path.stat().st_size
+        except FileNotFoundError:
+            raise DataLoss(f"{self.path} is missing: restore it from a backup") from None
+        if not size:
+            raise _damaged(self.path, "it is empty")  # SQLite would take it for a new database.
 
     def exists(self) -> bool:
         return self.path.exists()

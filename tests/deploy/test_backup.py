@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +8,7 @@ import load
 from renown import Client, errors
 from renown_app import maintenance
 from rig import Rig
+from service_kit.storage.postgres import PostgresStore
 from support import eventually
 
 URL = "https://example.org/"
@@ -104,3 +106,45 @@ def test_verify_finds_tampering(sqlite_rig, tampering, finding):
     with closing(sqlite3.connect(sqlite_rig.store("geo").path)) as db, db:
         db.execute(tampering)
     assert finding in " ".join(maintenance.verify(sqlite_rig.settings)["geo"])
+
+
+def test_a_backup_goes_into_a_folder_that_cannot_be_replaced(sqlite_rig, tmp_path, monkeypatch):
+    sqlite_rig.geo.rate("ana", URL, 1, 1, 10)
+    for name in ("here", "linked"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "link").symlink_to("linked")
+    monkeypatch.chdir(tmp_path / "here")
+    for folder in (Path(), Path("../link")):
+        maintenance.backup(sqlite_rig.settings, folder)
+        assert [file.name for file in folder.iterdir()] == ["ledger.db"]
+        assert (folder / "ledger.db").stat().st_mode & 0o077 == 0
+
+
+def test_an_interrupted_backup_is_never_restored(sqlite_rig, tmp_path, monkeypatch):
+    sqlite_rig.start("reputation")
+    sqlite_rig.start("geo")
+    sqlite_rig.stop()
+    replace = Path.replace
+
+    def move_one_and_die(file, target):
+        replace(file, target)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", move_one_and_die)
+        with pytest.raises(KeyboardInterrupt):
+            maintenance.backup(sqlite_rig.settings, tmp_path / "backup")
+    with pytest.raises(errors.DataLoss, match="never finished"):
+        maintenance.restore(sqlite_rig.settings, tmp_path / "backup", replace=True)
+
+
+def test_a_database_url_that_cannot_work_is_named(postgres_server, tmp_path):
+    url = postgres_server.new_database()
+    with closing(PostgresStore(url, "public").connect(writing=True)) as owner:
+        owner.execute("CREATE ROLE guest LOGIN")
+    for unusable in (url.replace("renown@", "guest@"), f"{url}?connect_timeout=soon"):
+        with (
+            Rig(tmp_path / "data", unusable) as rig,
+            pytest.raises(errors.FailedPrecondition, match="RENOWN_DATABASE_URL"),
+        ):
+            rig.start("geo")

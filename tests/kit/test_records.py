@@ -7,10 +7,12 @@ import pytest
 
 from renown import Rating, errors
 from renown_app import maintenance
+from renown_app.health import status_of
 from renown_app.parts import SERVICES, blueprint
 from service_kit import tickets
 from service_kit.storage.database import Database
 from service_kit.storage.schema import Migration, migrate
+from support import eventually
 
 URL = "https://example.org/"
 
@@ -91,3 +93,23 @@ def test_a_request_id_is_kept_for_seven_days(rig):
     assert rig.geo.rate("ana", URL, 1, 1, 1, request_id="r").budget == 99
     assert budget_after_resending(days=7) == 99
     assert budget_after_resending(seconds=1) == 98
+
+
+def test_a_record_that_has_gone_fails_verify_and_backup(sqlite_rig, tmp_path):
+    for service in SERVICES:
+        sqlite_rig.start(service)
+    sqlite_rig.stop()
+    sqlite_rig.store("geo").path.unlink()
+    problems = maintenance.verify(sqlite_rig.settings)
+    assert problems["reputation"] == []
+    assert "is missing" in problems["geo"][0]
+    with pytest.raises(errors.DataLoss, match="is missing"):
+        maintenance.backup(sqlite_rig.settings, tmp_path / "backup")
+
+
+def test_a_record_deleted_while_serving_stops_all_writes(sqlite_rig):
+    sqlite_rig.geo.rate("ana", URL, 1, 1, 10)
+    sqlite_rig.store("geo").path.unlink()
+    eventually(lambda: status_of(sqlite_rig.geo.transport.connection) == "NOT_SERVING")
+    with pytest.raises(errors.DataLoss, match="is missing"):
+        sqlite_rig.geo.rate("ana", URL, 1, 1, 10)
