@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Generic, Self
 
 from renown.calls import Mode
-from renown.connection import Connection, Tls, address_of, identity
+from renown.connection import Connection, Tls, address_of, identity, seconds, tls_of
 from renown.geo.api import Geo
 from renown.reputation.api import Reputation
 from renown.transport import Awaiting, Blocking
@@ -37,7 +37,8 @@ class _Client(Generic[Mode]):
             long_timeout: The same, for imports, refits and other long work.
         """
         metadata = identity(api_key or os.environ.get("RENOWN_API_KEY"), end_user)
-        tls = Tls.from_environment() if tls is None else Tls() if tls is True else tls or None
+        tls = tls_of(tls)
+        timeout, long_timeout = seconds("timeout", timeout), seconds("long_timeout", long_timeout)
         self._transports: list[Mode] = [
             self._mode(
                 Connection(name, address_of(name, address), metadata, tls, timeout, long_timeout)

@@ -17,6 +17,7 @@ from renown.wire import invalid
 DEFAULT_ADDRESSES = {"reputation": "127.0.0.1:50051", "geo": "127.0.0.1:50052"}
 END_USER_KEY = "renown-end-user-bin"
 
+_MAX_TIMEOUT_S = 365 * 86_400  # gRPC takes a deadline that is too far off for one already past.
 _OPTIONS: tuple[tuple[str, Any], ...] = (
     # gRPC's own backoff grows to two minutes, which would outlast a restart by far.
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -98,6 +99,22 @@ def address_of(service: str, given: str | Sequence[str] | None) -> str:
     if given:
         return given if isinstance(given, str) else ",".join(given)
     return os.environ.get(f"RENOWN_{service.upper()}_ADDRESS") or DEFAULT_ADDRESSES[service]
+
+
+def tls_of(given: Tls | bool | None) -> Tls | None:
+    if given is None:
+        return Tls.from_environment()
+    if isinstance(given, bool):
+        return Tls() if given else None
+    if not isinstance(given, Tls):
+        raise invalid("tls", given, "True, False or Tls(ca, cert, key)")
+    return given
+
+
+def seconds(name: str, timeout: float) -> float:
+    if not (isinstance(timeout, int | float) and timeout > 0):
+        raise invalid(name, timeout, "a number of seconds above 0")
+    return min(timeout, _MAX_TIMEOUT_S)
 
 
 def identity(api_key: str | None, end_user: str | None = None) -> Metadata:

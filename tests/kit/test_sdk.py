@@ -82,3 +82,17 @@ def test_the_sdk_imports_nothing_but_grpc_and_protobuf():
     loaded = set(subprocess.check_output([sys.executable, "-c", listing], text=True).split())
     foreign = {name for name in loaded - sys.stdlib_module_names if not name.startswith("_")}
     assert foreign <= {"renown", "google"}
+
+
+@pytest.mark.parametrize(
+    "argument", [{"timeout": None}, {"timeout": 0}, {"long_timeout": "60"}, {"tls": "ca.pem"}]
+)
+def test_a_client_names_the_argument_that_it_cannot_use(argument):
+    with pytest.raises(errors.InvalidArgument) as refusal:
+        Client(**argument)
+    assert [refusal.value.field] == list(argument)
+
+
+def test_an_endless_timeout_has_not_already_passed(sqlite_rig):
+    with Client(geo=sqlite_rig.start("geo"), timeout=float("inf")) as client:
+        assert client.geo.account("ana").budget == 100
