@@ -69,6 +69,7 @@ def _serve(
             stdout=sink,
             stderr=sink,
         )
+    stack.callback(process.wait)  # After Ctrl-C Popen gives up waiting, with the data in use.
     stack.enter_context(process)
     stack.callback(process.terminate)
     deadline = time.monotonic() + _START_PATIENCE_S

@@ -4,6 +4,8 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
+from contextlib import suppress
 from multiprocessing.connection import Connection
 
 import pytest
@@ -80,6 +82,14 @@ def test_users_get_throwaway_services_for_their_own_tests(monkeypatch):
     with services(opening_budget=10) as running:
         assert running.client.geo.rate("ana", URL, 1, 1, 3).budget == 7
         assert running.client.reputation.predict_quality("ana", "writing").count == 0
+    assert running.process.returncode == 0
+
+
+def test_throwaway_services_have_stopped_before_their_data_goes_after_ctrl_c():
+    with suppress(KeyboardInterrupt), services("geo") as running:
+        running.process.send_signal(signal.SIGSTOP)  # Stands in for a slow stop.
+        threading.Timer(0.6, running.process.send_signal, [signal.SIGCONT]).start()
+        raise KeyboardInterrupt
     assert running.process.returncode == 0
 
 
