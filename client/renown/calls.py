@@ -11,7 +11,7 @@ from google.protobuf.message import Message
 from renown.common.v1 import common_pb2
 from renown.errors import InvalidArgument
 from renown.results import ImportReport
-from renown.wire import build, decoder, or_new_id
+from renown.wire import build, decoder, invalid, or_new_id
 
 if TYPE_CHECKING:
     from renown.transport import Awaiting, Blocking
@@ -85,6 +85,8 @@ def import_call(
     dry_run: bool,
     request_id: str | None,
 ) -> Call[ImportReport]:
+    if not isinstance(rows, Iterable):
+        raise invalid("rows", rows, "a list or an iterator")
     commit = build(common_pb2.ImportCommit, request_id=or_new_id(request_id), dry_run=dry_run)
     upload = Upload(header, each("rows", rows, encode), commit)
     return Call(upload, lambda reply: decoder(ImportReport)(reply.report), long=True)

@@ -127,5 +127,8 @@ def identity(api_key: str | None, end_user: str | None = None) -> Metadata:
     if end_user is not None:
         if not end_user:
             raise invalid("end_user", end_user, "a name")
-        metadata += ((END_USER_KEY, end_user.encode()),)
+        try:
+            metadata += ((END_USER_KEY, end_user.encode()),)
+        except (AttributeError, UnicodeEncodeError):
+            raise invalid("end_user", end_user, "Unicode text") from None
     return metadata

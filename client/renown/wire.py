@@ -31,8 +31,8 @@ _UNFIT = (TypeError, ValueError, OverflowError)
 _EXPECTED = {
     FieldDescriptor.TYPE_STRING: "Unicode text",
     FieldDescriptor.TYPE_DOUBLE: "a number",
-    FieldDescriptor.TYPE_INT32: "a whole number of up to 32 bits",
-    FieldDescriptor.TYPE_INT64: "a whole number of up to 64 bits",
+    FieldDescriptor.TYPE_INT32: "an int of up to 32 bits",
+    FieldDescriptor.TYPE_INT64: "an int of up to 64 bits",
     FieldDescriptor.TYPE_BOOL: "True or False",
 }
 

@@ -72,6 +72,10 @@ def test_what_cannot_be_sent_is_refused_before_it_is():
     with Client(geo=f"127.0.0.1:{free_port()}") as client:
         with pytest.raises(errors.InvalidArgument, match="limit is 4,194,304"):
             client.geo.rate("ana", URL, 1, 1, 1, title="x" * 5_000_000)
+        with pytest.raises(errors.InvalidArgument, match="rows must be"):
+            client.geo.import_ratings(None)
+        with pytest.raises(errors.InvalidArgument, match="end_user must be"):
+            Client(end_user="\ud800")
         with pytest.raises(errors.InvalidArgument, match="timezone-aware"):
             client.reputation.record("ana", "writing", 0.5, at=datetime(2030, 1, 1))  # noqa: DTZ001
 
