@@ -59,6 +59,7 @@ class _Health(health.HealthServicer):
     def __init__(self, service: str) -> None:
         super().__init__()
         self._names = ("", service)
+        self._status: int | None = None
         self._report(health_pb2.HealthCheckResponse.NOT_SERVING)
 
     def check_on(self, database: Database) -> None:
@@ -72,7 +73,7 @@ class _Health(health.HealthServicer):
         self._report(health_pb2.HealthCheckResponse.SERVING)
 
     def _report(self, status: Any) -> None:
-        if status != getattr(self, "_status", None):
+        if status != self._status:
             self._status = status
             for name in self._names:
                 self.set(name, status)

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from benchmarks.markdown import print_header, print_row
+
 T = TypeVar("T")
 
 _TURNS = 10
@@ -71,13 +73,11 @@ def fsync_ms(folder: Path) -> float:
 
 def heading(title: str, *columns: str) -> None:
     print(f"\n### {title}\n")
-    row(*columns)
-    row(*["---"] * len(columns))
+    print_header(columns)
 
 
 def row(*cells: str | float) -> None:
-    shown = [cell if isinstance(cell, str) else figure(cell) for cell in cells]
-    print(f"| {' | '.join(shown)} |", flush=True)
+    print_row(cell if isinstance(cell, str) else figure(cell) for cell in cells)
 
 
 def figure(value: float) -> str:

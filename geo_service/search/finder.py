@@ -147,16 +147,16 @@ def _in_shares(scan: Callable[[list[Filter]], Iterator[Hits]]) -> Iterator[list[
     A share is the pages whose ids leave one remainder. When it grows too large, half of it is
     put off to another scan.
     """
-    todo = [(1, 0)]
-    while todo:
-        divisor, remainder = todo.pop()
+    shares_left = [(1, 0)]
+    while shares_left:
+        divisor, remainder = shares_left.pop()
         share: list[Filter] = [_share(divisor, remainder)] if divisor > 1 else []
         parts, size = [], 0
         for part in scan(share):
             parts.append(part)
             size += len(part.rows)
             if size > _MATCHES_AT_A_TIME and divisor < _MAX_SHARES:
-                todo.append((2 * divisor, remainder + divisor))
+                shares_left.append((2 * divisor, remainder + divisor))
                 divisor *= 2
                 share[:] = [_share(divisor, remainder)]
                 parts = [p.where(p.values(PAGE) % divisor == remainder) for p in parts]

@@ -1,12 +1,12 @@
 """`renown geo` commands that look around a place, or at a user's friends and bookmarks."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from renown import Client
-from renown_app.cli.commands import Limit, PageToken, connected, moment
+from renown_app.cli.commands import Limit, PageToken, connected, gathering, moment
 from renown_app.cli.geo_options import (
     Bounds,
     CentreLat,
@@ -75,9 +75,7 @@ def query(
     return Shown(page, table_of(page, *columns, empty="No pages match."), more(page))
 
 
-@connected(app)
-def recent(
-    client: Client,
+def _place(
     lat: CentreLat = None,
     lon: CentreLon = None,
     radius_km: Radius = None,
@@ -86,72 +84,43 @@ def recent(
     friends_of: FriendsOf = None,
     limit: Limit = None,
     page_token: PageToken = None,
-) -> Shown:
+) -> dict[str, Any]:
+    """The flags of the lists that look around a place, as arguments of their calls."""
+    return {
+        "lat": lat,
+        "lon": lon,
+        "radius_km": radius_km,
+        "box": box,
+        "channel": channel,
+        "friends_of": friends_of,
+        "limit": limit,
+        "page_token": page_token,
+    }
+
+
+@connected(app)
+@gathering("place", _place)
+def recent(client: Client, place: dict[str, Any]) -> Shown:
     """List the pages of a place that were backed last."""
-    page = client.geo.recent(
-        lat,
-        lon,
-        radius_km,
-        box=box,
-        channel=channel,
-        friends_of=friends_of,
-        limit=limit,
-        page_token=page_token,
-    )
+    page = client.geo.recent(**place)
     columns = "rated_at", "score", "title", "tag", "distance_km", "url"
     return Shown(page, table_of(page, *columns, empty="No pages match."), more(page))
 
 
 @connected(app)
-def trending(
-    client: Client,
-    lat: CentreLat = None,
-    lon: CentreLon = None,
-    radius_km: Radius = None,
-    box: Bounds = None,
-    channel: Channel = None,
-    friends_of: FriendsOf = None,
-    limit: Limit = None,
-    page_token: PageToken = None,
-) -> Shown:
+@gathering("place", _place)
+def trending(client: Client, place: dict[str, Any]) -> Shown:
     """Rank the pages of a place by the past week's bids, the newest counting most."""
-    page = client.geo.trending(
-        lat,
-        lon,
-        radius_km,
-        box=box,
-        channel=channel,
-        friends_of=friends_of,
-        limit=limit,
-        page_token=page_token,
-    )
+    page = client.geo.trending(**place)
     columns = "weighted_score", "score", "title", "tag", "distance_km", "url"
     return Shown(page, table_of(page, *columns, empty="Nothing is trending."), more(page))
 
 
 @connected(app)
-def channels(
-    client: Client,
-    lat: CentreLat = None,
-    lon: CentreLon = None,
-    radius_km: Radius = None,
-    box: Bounds = None,
-    channel: Channel = None,
-    friends_of: FriendsOf = None,
-    limit: Limit = None,
-    page_token: PageToken = None,
-) -> Shown:
+@gathering("place", _place)
+def channels(client: Client, place: dict[str, Any]) -> Shown:
     """Show the channels of a place, one level below --channel."""
-    page = client.geo.channels(
-        lat,
-        lon,
-        radius_km,
-        box=box,
-        channel=channel,
-        friends_of=friends_of,
-        limit=limit,
-        page_token=page_token,
-    )
+    page = client.geo.channels(**place)
     columns = "channel", "pages", "ratings", "score"
     return Shown(page, table_of(page, *columns, empty="No channels here."), more(page))
 
