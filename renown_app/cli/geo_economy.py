@@ -7,11 +7,7 @@ import typer
 
 from renown import Client
 from renown_app.cli.commands import Limit, PageToken, RequestId, connected
-from renown_app.cli.geo_options import (
-    Lat,
-    Lon,
-    Viewer,
-)
+from renown_app.cli.geo_options import Lat, Lon, Viewer
 from renown_app.cli.output import Shown, more, table_of
 
 app = typer.Typer()

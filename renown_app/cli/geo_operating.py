@@ -1,20 +1,19 @@
 """`renown geo` commands that moderate, export and measure."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from renown import Client, Rating
+from renown import Client
 from renown.geo.types import Sessions
 from renown_app.cli.commands import Limit, PageToken, connected
+from renown_app.cli.exporting import export_to
 from renown_app.cli.output import Shown, Table, more, table_of, working
-from renown_app.files.writing import write_rows
 
 app = typer.Typer()
 
-_EXPORTED = {name: name for name in ("id", "url", "lat", "lon", "title", "tag", "bid", "user")}
+_EXPORTED = "id", "url", "lat", "lon", "title", "tag", "bid", "user", "time"
 _SESSION_HEADINGS = "success is", "sessions", "success", "path length"
 
 
@@ -36,8 +35,7 @@ def unhide(client: Client, url: str) -> Shown:
 def hidden(client: Client, limit: Limit = None, page_token: PageToken = None) -> Shown:
     """List the hidden pages."""
     page = client.geo.hidden_pages(limit=limit, page_token=page_token)
-    columns = "url", "title"
-    return Shown(page, table_of(page, *columns, empty="No page is hidden."), more(page))
+    return Shown(page, table_of(page, "url", "title", empty="No page is hidden."), more(page))
 
 
 @connected(app)
@@ -73,17 +71,8 @@ def export(
     file: Annotated[Path, typer.Argument(help="Ends in .csv, .tsv, .jsonl or .geojson.")],
 ) -> Shown:
     """Write every rating that counts to a file that import reads back."""
-
-    def ratings() -> Iterator[Rating]:
-        token = None
-        while token != "":
-            page = client.geo.export_ratings(limit=1000, page_token=token)
-            yield from page
-            token = page.next_page_token
-
-    with working("Exporting"):
-        count = write_rows(file, ratings(), _EXPORTED | {"time": "at"})
-    return Shown({"exported": count}, f"Ratings written to {file}: {count:,}.")
+    rows = export_to(file, client.geo.export_ratings, _EXPORTED)
+    return Shown({"rows": rows}, f"Ratings written to {file}: {rows:,}.")
 
 
 @connected(app)

@@ -1,9 +1,6 @@
 """`renown geo import` and `renown reputation import`."""
 
 import re
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,7 +12,7 @@ from renown.errors import InvalidArgument
 from renown.wire import invalid
 from renown_app.cli import geo, reputation
 from renown_app.cli.commands import connected, gathering
-from renown_app.cli.output import Shown
+from renown_app.cli.output import Shown, working
 from renown_app.cli.reputation_options import Market
 from renown_app.files.options import DecimalMark, Options, TimeUnit
 
@@ -70,7 +67,7 @@ def import_ratings(client: Client, file: File, options: Options, dry_run: DryRun
     """
     from renown_app.files import loading
 
-    with _progress() as progress:
+    with working("Opening the file") as progress:
         report = loading.import_ratings(client, file, options, dry_run=dry_run, progress=progress)
     return _shown(report)
 
@@ -94,7 +91,7 @@ def import_feedback(
     from renown_app.files import loading
 
     bounds = None if scale is None else _scale(scale)
-    with _progress() as progress:
+    with working("Opening the file") as progress:
         report = loading.import_feedback(
             client, file, options, market=market, scale=bounds, dry_run=dry_run, progress=progress
         )
@@ -127,17 +124,6 @@ def _scale(text: str) -> tuple[float, float]:
     if not ends or float(ends[1]) >= float(ends[2]):
         raise invalid("--scale", text, "the worst score and then the best, as in 1-5")
     return float(ends[1]), float(ends[2])
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-
-    with Console(stderr=True).status("Opening the file") as status:
-        yield status.update
 
 
 def _shown(report: "FileReport") -> Shown:

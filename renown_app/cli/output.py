@@ -4,13 +4,15 @@ import dataclasses
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNWRAPPED = 10_000
+
+Progress = Callable[[str], None]
 
 
 def plain(text: str) -> str:
@@ -54,18 +56,19 @@ def more(page: Any) -> str | None:
 
 
 @contextmanager
-def working(description: str) -> Iterator[None]:
-    """Shows, on a terminal, that long work is going on."""
+def working(description: str) -> Iterator[Progress]:
+    """Shows, on a terminal, that long work is going on. Gives a way to say how far it has got."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import progress
     from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-    columns = SpinnerColumn(), TextColumn(description, markup=False), TimeElapsedColumn()
-    console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
-        bar.add_task("")
-        yield
+    text = progress.TextColumn("{task.description}", markup=False)
+    columns = progress.SpinnerColumn(), text, progress.TimeElapsedColumn()
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(description)
+        yield lambda news: bar.update(task, description=news)
 
 
 def _print_table(table: Table) -> None:

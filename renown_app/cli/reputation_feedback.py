@@ -1,14 +1,15 @@
 """The reputation commands for feedback and markets."""
 
-from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from renown import Client, Feedback
+from renown import Client
 from renown_app.cli.commands import Limit, PageToken, RequestId, connected, moment
+from renown_app.cli.exporting import export_to
 from renown_app.cli.output import Shown, more, table_of, working
 from renown_app.cli.reputation_options import Market
 
@@ -17,15 +18,7 @@ app = typer.Typer()
 MarketName = Annotated[str | None, typer.Argument(help="The default market, if left out.")]
 
 _MARKET_COLUMNS = "name", "low", "high", "feedback_count", "model_version"
-_EXPORTED = {
-    "worker": "worker",
-    "category": "category",
-    "score": "score",
-    "time": "at",
-    "id": "id",
-    "rater": "rater",
-    "weight": "weight",
-}
+_EXPORTED = "worker", "category", "score", "time", "id", "rater", "weight"
 
 
 @connected(app)
@@ -121,14 +114,11 @@ def erase(
 @connected(app)
 def export(
     client: Client,
-    file: Annotated[Path, typer.Argument(help="Ending in .csv, .tsv or .jsonl.")],
+    file: Annotated[Path, typer.Argument(help="Ends in .csv, .tsv or .jsonl.")],
     market: Market = None,
 ) -> Shown:
     """Write all feedback to a file that import reads back."""
-    from renown_app.files.writing import write_rows
-
-    with working("Exporting"):
-        rows = write_rows(file, _all_feedback(client, market), _EXPORTED)
+    rows = export_to(file, partial(client.reputation.export_feedback, market=market), _EXPORTED)
     scale = client.reputation.market(market)
     return Shown(
         {"rows": rows, "low": scale.low, "high": scale.high},
@@ -160,11 +150,3 @@ def markets(client: Client, limit: Limit = None, page_token: PageToken = None) -
     """List the markets."""
     page = client.reputation.list_markets(limit=limit, page_token=page_token)
     return Shown(page, table_of(page, *_MARKET_COLUMNS), more(page))
-
-
-def _all_feedback(client: Client, market: str | None) -> Iterator[Feedback]:
-    page = client.reputation.export_feedback(market=market)
-    yield from page
-    while page.next_page_token:
-        page = client.reputation.export_feedback(market=market, page_token=page.next_page_token)
-        yield from page

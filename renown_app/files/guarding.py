@@ -6,6 +6,7 @@ guarded too, and survives.
 """
 
 import unicodedata
+from collections.abc import Iterable
 
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
@@ -20,6 +21,17 @@ def guard(text: str) -> str:
     if core != tidy(core):
         return f"'{text}'"
     return f"'{text}" if core.startswith(_FORMULA_STARTS) else text
+
+
+def guard_all(cells: Iterable[object]) -> list[object]:
+    """Guards the text among the cells. Most needs no more than a look at its ends."""
+    return [
+        cell
+        if not isinstance(cell, str)
+        or (cell.isascii() and cell[:1].isalnum() and cell[-1:].isalnum())
+        else guard(cell)
+        for cell in cells
+    ]
 
 
 def unguard(cell: str) -> str:

@@ -3,45 +3,48 @@
 import csv
 import json
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from enum import Enum
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from renown.errors import InvalidArgument
-from renown_app.files.guarding import guard
+from renown_app.files.guarding import guard_all
 
-Record = dict[str, object]
-_Writer = Callable[[TextIO, Sequence[str], Iterable[Record]], None]
+_Column = Sequence[Any]
+_Batches = Iterable[dict[str, _Column]]
+_Writer = Callable[[TextIO, Sequence[str], _Batches], None]
 
 _as_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
-def write_rows(
-    path: Path, rows: Iterable[object], columns: Sequence[str] | Mapping[str, str]
-) -> int:
-    """Writes dataclasses or mappings in the format of the path's suffix, and returns how many.
+def write_rows(path: Path, pages: Iterable[Sequence[object]], headings: Sequence[str]) -> int:
+    """Writes the rows of every page in the format of the path's suffix, and returns how many.
 
-    `columns` lists the fields to write, or maps each heading to its field: {"time": "at", ...}.
-    The file appears whole or not at all, and a wrong path is refused before a row is asked for.
+    A heading names an attribute of the rows, but for `time`, which is their `at`.
+    The file appears whole or not at all, and a wrong path is refused before a page is asked for.
     """
-    fields = columns if isinstance(columns, Mapping) else {name: name for name in columns}
-    write = _writer_for(path, placed={"lat", "lon"} <= fields.keys())
+    write = _writer_for(path, placed="lat" in headings)
     count = 0
 
-    def records() -> Iterator[Record]:
+    def batches() -> _Batches:
         nonlocal count
-        for row in rows:
-            count += 1
-            read = row.__getitem__ if isinstance(row, Mapping) else partial(getattr, row)
-            yield {heading: _simple(read(field)) for heading, field in fields.items()}
+        for page in pages:
+            count += len(page)
+            yield {heading: _column(page, heading) for heading in headings}
 
     with _replacing(path) as file:
-        write(file, list(fields), records())
+        write(file, headings, batches())
     return count
+
+
+def _column(rows: Sequence[object], heading: str) -> _Column:
+    if heading == "time":
+        return list(map(datetime.isoformat, map(attrgetter("at"), rows)))
+    return list(map(attrgetter(heading), rows))
 
 
 def _writer_for(path: Path, placed: bool) -> _Writer:
@@ -75,28 +78,28 @@ def _replacing(path: Path) -> Iterator[TextIO]:
         draft.unlink(missing_ok=True)
 
 
-def _simple(value: object) -> object:
-    if isinstance(value, datetime):
-        return value.isoformat()
-    return value.value if isinstance(value, Enum) else value
-
-
 def _write_delimited(
-    delimiter: str, file: TextIO, headings: Sequence[str], records: Iterable[Record]
+    delimiter: str, file: TextIO, headings: Sequence[str], batches: _Batches
 ) -> None:
     writer = csv.writer(file, delimiter=delimiter)
-    writer.writerow(map(guard, headings))
-    for record in records:
-        writer.writerow([guard(v) if isinstance(v, str) else v for v in record.values()])
+    writer.writerow(headings)
+    for batch in batches:
+        writer.writerows(zip(*map(guard_all, batch.values()), strict=True))
 
 
-def _write_json_lines(file: TextIO, _: Sequence[str], records: Iterable[Record]) -> None:
-    file.writelines(f"{_as_json(record)}\n" for record in records)
+def _records(batches: _Batches) -> Iterator[dict[str, Any]]:
+    for batch in batches:
+        for values in zip(*batch.values(), strict=True):
+            yield dict(zip(batch, values, strict=True))
 
 
-def _write_geojson(file: TextIO, _: Sequence[str], records: Iterable[Record]) -> None:
+def _write_json_lines(file: TextIO, _: Sequence[str], batches: _Batches) -> None:
+    file.writelines(f"{_as_json(record)}\n" for record in _records(batches))
+
+
+def _write_geojson(file: TextIO, _: Sequence[str], batches: _Batches) -> None:
     file.write('{"type": "FeatureCollection", "features": [')
-    for index, record in enumerate(records):
+    for index, record in enumerate(_records(batches)):
         point = {"type": "Point", "coordinates": [record.pop("lon"), record.pop("lat")]}
         feature = {"type": "Feature", "geometry": point, "properties": record}
         file.write(f"{',' if index else ''}\n{_as_json(feature)}")

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from renown import Rating
 from renown.errors import InvalidArgument
 from renown_app.files.fields import RATING
-from renown_app.files.guarding import guard, unguard
+from renown_app.files.guarding import guard, guard_all, unguard
 from renown_app.files.writing import write_rows
 
-COLUMNS = {name: name for name in ("url", "lat", "lon", "title", "bid")} | {"time": "at"}
+HEADINGS = "url", "lat", "lon", "title", "bid", "time"
 
 texts = st.text("'\"=+-@ \t\r\n,;aé\u0301\u00a0\u2028", min_size=1, max_size=6)
 ratings = st.builds(
@@ -33,8 +33,8 @@ ratings = st.builds(
 @given(st.lists(ratings, min_size=1, max_size=4))
 def test_an_export_reads_back_exactly(tmp_path, suffix, rows):
     path = tmp_path / f"out.{suffix}"
-    assert write_rows(path, rows, COLUMNS) == len(rows)
-    expected = [{name: getattr(row, field) for name, field in COLUMNS.items()} for row in rows]
+    assert write_rows(path, [rows[:1], [], rows[1:]], HEADINGS) == len(rows)
+    expected = [{name: getattr(r, name) for name in HEADINGS[:-1]} | {"time": r.at} for r in rows]
     assert read(path, RATING) == (expected, {})
 
 
@@ -44,10 +44,11 @@ def test_an_export_reads_back_exactly(tmp_path, suffix, rows):
 def test_guarded_text_is_no_formula_and_comes_back(text):
     assert not guard(text).lstrip().startswith(tuple("=+-@"))
     assert unguard(guard(text)) == text
+    assert guard_all([text, None, -3]) == [guard(text), None, -3]
 
 
 def test_only_text_is_guarded(tmp_path):
-    write_rows(tmp_path / "out.csv", [{"title": "-1+2", "bid": -3}], ["title", "bid"])
+    write_rows(tmp_path / "out.csv", [[Rating("", 0, 0, "-1+2", bid=-3)]], ["title", "bid"])
     with (tmp_path / "out.csv").open() as file:
         assert list(csv.reader(file))[1] == ["'-1+2", "-3"]
 
@@ -59,12 +60,12 @@ def test_other_peoples_apostrophes_stay(tmp_path, name):
 
 def test_a_failed_export_leaves_the_old_file_and_nothing_else(tmp_path):
     def rows():
-        yield {"a": 1}
+        yield [Rating("", 0, 0)]
         raise InvalidArgument("no more")
 
     path = saved(tmp_path, "old")
     with pytest.raises(InvalidArgument, match="no more"):
-        write_rows(path, rows(), ["a"])
+        write_rows(path, rows(), ["bid"])
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 

@@ -1,4 +1,4 @@
-"""`renown geo import` and `renown reputation import`, against real servers."""
+"""The `import` and `export` commands, against real servers."""
 
 import json
 import shlex
@@ -6,9 +6,10 @@ import sys
 
 import pytest
 from file_samples import saved, utc
+from typer.testing import CliRunner
 
 from renown.errors import NotFound
-from renown_app.cli.main import run
+from renown_app.cli.main import app, run
 
 PAGES = "url,Latitude,lon,bid,id,visits\nhttp://a.org/,1,2,5,007,9\nhttp://b.org/,1,2,,7,9\n"
 BAD_PAGES = f"{PAGES}ftp://c.org/,1,2,1,8,9\nhttp://d.org/,north,\x1b[2J,1,9,9\n"
@@ -92,6 +93,16 @@ def test_a_scale_is_declared_by_the_user_and_only_with_a_stored_import(load, sql
     (stored,) = reputation.list_feedback("007", market="shop")
     assert (stored.score, stored.at) == (4, utc(2024, 4, 3, 8))
     assert "0 added, 0 changed, 2 unchanged" in load("reputation", STARS, flags)[1]
+
+
+@pytest.mark.parametrize("service", ["geo", "reputation"])
+def test_an_export_of_several_pages_holds_each_row_once(load, sqlite_rig, tmp_path, service):
+    rows = "".join(f"http://a.org/{n},1,2,w{n},web,1\n" for n in range(2500))
+    assert load(service, f"url,lat,lon,worker,category,score\n{rows}")[0]
+    file, address = tmp_path / "out.csv", f"--{service}-address={sqlite_rig.start(service)}"
+    done = CliRunner().invoke(app, [service, "export", str(file), "--json", address])
+    assert json.loads(done.output)["rows"] == 2500
+    assert "0 added, 0 changed, 2,500 unchanged, 0 superseded" in load(service, file.read_text())[1]
 
 
 @pytest.mark.parametrize(
