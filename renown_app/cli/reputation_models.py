@@ -17,6 +17,7 @@ from renown_app.cli.reputation_options import Market, with_paper_settings
 app = typer.Typer()
 
 _METHODS = "pooled, binomial or multinomial."
+_ENOUGH_TO_JUDGE = 200  # Held-out scores. On fewer, chance can outweigh a model's whole gain.
 _MATRIX_COLUMNS = 6  # As many as fit beside the names on a terminal of 80 characters.
 
 
@@ -50,10 +51,11 @@ def models(
             each.fitted_at,
             each.feedback_count,
             each.validation and f"{each.validation.improvement:.1%}",
+            each.validation and each.validation.rows,
         )
         for each in page
     ]
-    headings = "version", "method", "state", "automatic", "fitted", "scores", "gain on average"
+    headings = "version", "method", "state", "automatic", "fitted", "scores", "gain", "held out"
     return Shown(page, Table(headings, rows, "No model is fitted yet."), more(page))
 
 
@@ -150,6 +152,8 @@ def _described(model: Model) -> Iterator[str]:
             f"{scores} is {_against(current.squared_error, previous.squared_error)} "
             f"the error of {other}, which was live before it."
         )
+    if own and own.rows < _ENOUGH_TO_JUDGE:
+        yield "So few held-out scores are not enough to judge it by."
 
 
 def _against(error: float, other: float) -> str:

@@ -116,6 +116,20 @@ def test_operate_shows_the_services_own_measures(page, demo):
     expect(card(page, "Model versions")).to_contain_text("Live")
 
 
+def test_a_gain_on_a_handful_of_scores_is_not_passed_off_as_a_finding(page, demo):
+    def validation():
+        answer = demo.call(REPUTATION + "GetModel", {"market": "geo"}).json()
+        return answer.get("model", {}).get("validation")
+
+    rows = eventually(validation)["rows"]
+    page.goto("/#/operate")
+    models = card(page, "Model versions").locator("tbody tr")
+    expect(models.filter(has_text="geo v").first).to_contain_text(f"{rows} scores: too few")
+    expect(models.filter(has_text="default v")).not_to_contain_text("too few")
+    page.goto("/#/reputation?market=geo")
+    expect(card(page, "The live model")).to_contain_text("Too few scores to judge it by")
+
+
 def test_every_view_fits_a_phone(browser, demo):
     with tab(browser, demo.base_url, PHONE) as page:
         page.goto("/")

@@ -1,6 +1,6 @@
 // Requests to the gateway.
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor({ message, reason }) {
     super(message);
     this.reason = reason;

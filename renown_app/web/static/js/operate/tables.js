@@ -2,8 +2,9 @@
 
 import { everyPage, geoAdmin, reputation } from "../api.js";
 import { h, pageLink, table } from "../dom.js";
-import { ago, fixed, percent, signed, whole, words } from "../format.js";
+import { ago, fixed, percent, plural, signed, whole, words } from "../format.js";
 import { empty } from "../panel.js";
+import { tooFewToJudge } from "../reputation/model.js";
 
 const ROWS = 8;
 const MOST_MARKETS = 10;
@@ -56,6 +57,15 @@ function statusOf({ live, promoted }) {
   return promoted ? "Retired" : "Not promoted";
 }
 
+function gainOf({ validation }) {
+  if (!validation) return "–";
+  const basis = `on ${plural(validation.rows, "score")}`;
+  return [
+    signed(percent(validation.improvement, 1)),
+    h("small.clipped", tooFewToJudge(validation) ? `${basis}: too few to judge` : basis),
+  ];
+}
+
 export async function models() {
   const { markets } = await reputation("ListMarkets", { limit: MOST_MARKETS });
   const ofMarket = async ({ name }) => {
@@ -67,7 +77,7 @@ export async function models() {
       ],
       statusOf(model),
       whole(model.feedbackCount),
-      model.validation ? signed(percent(model.validation.improvement, 1)) : "–",
+      gainOf(model),
     ]);
   };
   const rows = (await Promise.all(markets.map(ofMarket))).flat();

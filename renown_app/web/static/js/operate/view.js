@@ -9,7 +9,7 @@ import { models, payouts, sessions, standings } from "./tables.js";
 
 /** The service gives the mean of log10(ratings / clicks), so this is a geometric mean. */
 function ratioFigure({ mean, margin, pages } = {}) {
-  const label = "Ratings per click";
+  const label = "Votes per click";
   if (mean == null) return figure("–", label, "No page has enough of both yet");
   const range =
     margin == null
@@ -41,7 +41,11 @@ export function operate() {
     return [
       h(
         "div.figures.headline",
-        figure(whole(totals.ratings), "Ratings", `in ${plural(totals.areas, "area")}`),
+        figure(
+          whole(totals.ratings),
+          "Ratings",
+          `voted or imported, in ${plural(totals.areas, "area")}`,
+        ),
         figure(whole(totals.clicks), "Clicks", "on results"),
         ratioFigure(totals.ratingRatio),
         successFigure(totals.sessions, totals.ratingSessions),

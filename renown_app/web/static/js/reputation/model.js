@@ -5,6 +5,10 @@ import { ago, fixed, percent, plural, whole, words } from "../format.js";
 import { empty } from "../panel.js";
 
 const DARK_FROM = 0.62;
+const ENOUGH_TO_JUDGE = 200;
+
+/** On few held-out scores, chance can outweigh a model's whole gain. */
+export const tooFewToJudge = ({ rows }) => rows < ENOUGH_TO_JUDGE;
 
 const unfitted = () =>
   empty("No model has been fitted", "Run “renown reputation refit” to fit one.");
@@ -53,9 +57,12 @@ export function validation({ model }) {
       h("span.meter", h(`i.${kind}`, { style: `width: ${(100 * error) / worst}%` })),
       h("strong", error.toPrecision(3)),
     );
-  const verdict = `${percent(Math.abs(improvement), 1)} ${improvement < 0 ? "more" : "less"} error`;
+  const change = `${percent(Math.abs(improvement), 1)} ${improvement < 0 ? "more" : "less"} error`;
+  const verdict = tooFewToJudge(model.validation)
+    ? "Too few scores to judge it by"
+    : `${change} than the plain average`;
   return [
-    h("h3.subject", `${verdict} than the plain average`),
+    h("h3.subject", verdict),
     h("p.lead", `Mean squared error on ${plural(rows, "score")} of workers left out of the fit`),
     h(
       "div.plot",

@@ -10,7 +10,7 @@ const MOST_CATEGORIES = 200;
 const MOST_PARTS = 12;
 const BASES = {
   BASIS_NO_HISTORY: "They have no feedback, so this is what to expect of a newcomer.",
-  BASIS_POSTERIOR_MEAN: "This rests on their scores and a prior alone, with no fitted model.",
+  BASIS_POSTERIOR_MEAN: "This rests on their scores and a prior alone.",
   BASIS_UNSEEN_CATEGORY: "The model has not seen this category, and treats it like its siblings.",
   BASIS_OTHER_CATEGORIES:
     "They have never worked in this category, so it is carried over from others.",
