@@ -19,14 +19,20 @@ from reputation_service.model.table import FeedbackTable
 Split = tuple[FeedbackTable, FeedbackTable]
 
 
-def read_split(path: Path, low: float = 0, high: float = 1) -> Split:
-    """Return a file's training and test workers. Rows without times keep their order."""
+def read_columns(path: Path, low: float = 0, high: float = 1) -> dict[str, list[Any]]:
+    """Return each field's values. A field that has no column has none."""
     columns: dict[str, list[Any]] = defaultdict(list)
     for batch in Source(path, fields.feedback(low, high, "give --scale"), Options()).batches():
         if batch.problems:
             raise InvalidArgument(f"line {batch.problems[0].line}: {batch.problems[0].message}")
         for name, values in batch.values.items():
             columns[name] += values
+    return columns
+
+
+def read_split(path: Path, low: float = 0, high: float = 1) -> Split:
+    """Return a file's training and test workers. Rows without times keep their order."""
+    columns = read_columns(path, low, high)
     keys = {name: key for key, name in enumerate(dict.fromkeys(columns["worker"]))}
     worker = [keys[name] for name in columns["worker"]]
     table = FeedbackTable.from_columns(

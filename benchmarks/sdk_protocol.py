@@ -8,26 +8,24 @@ Each test score is then predicted before it is recorded.
 """
 
 import argparse
-import csv
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from operator import itemgetter
 from pathlib import Path
 
+from benchmarks.feedback_file import read_columns
 from renown import Client, Feedback
 from renown.testing import services
-from renown.wire import EPOCH
 from reputation_service.model.evaluation import is_test_worker
 
 
 def read(path: Path) -> Iterator[Feedback]:
     """In order of time, with a microsecond added per row to order equal times."""
-    with path.open(newline="", encoding="utf-8") as file:
-        rows = sorted(((int(row["time"]), row) for row in csv.DictReader(file)), key=itemgetter(0))
-    for place, (seconds, row) in enumerate(rows):
-        at = EPOCH + timedelta(seconds=seconds, microseconds=place)
-        yield Feedback(row["worker"], row["category"], float(row["score"]), at)
+    columns = itemgetter("time", "worker", "category", "score")(read_columns(path))
+    rows = sorted(zip(*columns, strict=True), key=itemgetter(0))
+    for place, (at, worker, category, score) in enumerate(rows):
+        yield Feedback(worker, category, score, at + timedelta(microseconds=place))
 
 
 def squared_errors(client: Client, test: list[Feedback]) -> Iterator[tuple[float, float]]:
