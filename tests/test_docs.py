@@ -10,12 +10,16 @@ import pytest
 import typer
 
 from benchmarks.speed.reputation import feedback_of
+from renown.common.v1.common_pb2 import ErrorReason, Scope
 from renown_app.cli.main import app
 from renown_app.parts import AllSettings
+from renown_app.web.gateway import SERVICES
 from reputation_service.model.simulation import MarketSpec, simulate
+from service_kit.access import Rule
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+NEED_FEEDBACK = "evaluation.md", "paper.md"
 MANUAL = "\n".join(page.read_text() for page in PAGES)
 
 
@@ -23,17 +27,20 @@ def examples(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if examples(page, "python")], ids=lambda page: page.name
-)
+# The web tests run the examples of http.md, and compare the answers with those shown.
+RUN_HERE = [p for p in PAGES if examples(p, "(?:python|sh)") and p.name != "http.md"]
+
+
+@pytest.mark.parametrize("page", RUN_HERE, ids=lambda page: page.name)
 def test_examples_run(page, sqlite_rig, monkeypatch, tmp_path):
-    """A page's `sh` examples run too. Those of http.md and web.md run in the web tests."""
     for service in ("geo", "reputation"):
         monkeypatch.setenv(f"RENOWN_{service.upper()}_ADDRESS", sqlite_rig.start(service))
+    monkeypatch.setenv("RENOWN_DATA", str(sqlite_rig.settings.data))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    sqlite_rig.reputation.record_many(feedback_of(simulate(MarketSpec(workers=80)).table))
+    if page.name in NEED_FEEDBACK:
+        sqlite_rig.reputation.record_many(feedback_of(simulate(MarketSpec(workers=80)).table))
     for example in examples(page, "python"):
-        exec(example, {"client": sqlite_rig, "__name__": "example"})
+        exec(example, {"__name__": "example"})
     for example in examples(page, "sh"):
         subprocess.run(["sh", "-ec", example], cwd=tmp_path, check=True)
 
@@ -60,3 +67,24 @@ def test_every_setting_and_command_is_documented():
         for sub in getattr(command, "commands", ()):
             assert re.search(rf"`(renown {name} )?{sub}\b", manual), f"{name} {sub}"
     assert [name for name in names if name not in MANUAL] == []
+
+
+def test_the_defaults_shown_are_the_real_ones():
+    shown = re.findall(r"^\| `RENOWN_(\w+)` \| `?([\d.:]+|true|false)`? \|", MANUAL, re.MULTILINE)
+    assert len(shown) > 10
+    for name, default in shown:
+        assert str(AllSettings.model_fields[name.lower()].default).lower() == default, name
+
+
+@pytest.mark.parametrize("service", SERVICES)
+def test_every_rpc_is_listed_with_its_scope(service):
+    manual = (ROOT / f"docs/{service}.md").read_text()
+    for method in SERVICES[service].methods:
+        scope = Scope.Name(Rule(method).scope).removeprefix("SCOPE_").lower()
+        assert re.search(rf" {method.name}\b[^|]*\| {scope} \|", manual), method.name
+
+
+def test_every_error_reason_is_listed():
+    manual = (ROOT / "docs/sdk.md").read_text()
+    reasons = [name.removeprefix("ERROR_REASON_") for name, number in ErrorReason.items() if number]
+    assert [reason for reason in reasons if f"`{reason}`" not in manual] == []
