@@ -14,7 +14,7 @@ from service_kit.chores import Chore
 from service_kit.metrics import Metrics
 from service_kit.storage.database import Database
 from service_kit.storage.writer import Transaction
-from service_kit.tickets import Outcome, Ticket
+from service_kit.tickets import Outcome, Register, Ticket
 
 MAX_WAITING = 200_000
 _AT_A_TIME = 2000
@@ -83,10 +83,11 @@ def _store(transaction: Transaction, batch: list[Event | Click]) -> None:
             events.append(click.event)
         return ()
 
+    register = Register(transaction, [click.ticket for click in batch if isinstance(click, Click)])
     for happening in batch:
         if isinstance(happening, Click):
             with suppress(Conflict):
-                happening.ticket.once(transaction, partial(take, happening))
+                register.once(transaction, happening.ticket, partial(take, happening))
         else:
             events.append(happening)
     sessions.store(transaction, events)

@@ -1,9 +1,8 @@
 """Request ids: a write that is sent twice is made once."""
 
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, Self
 
 from renown.errors import Conflict
 from service_kit import checks
@@ -23,12 +22,11 @@ Outcome = Sequence[int]
 """What is remembered of a write. Numbers only, so that no name outlives its erasure here."""
 
 
-@dataclass(frozen=True)
-class Ticket:
+class Ticket(NamedTuple):
     """The identity of a write. With no request id, every call counts as new."""
 
     request_id: str = ""
-    end_user: str | None = None
+    key: str = ""
     fingerprint: str = ""
 
     @classmethod
@@ -37,42 +35,49 @@ class Ticket:
         request_id = checks.text("request_id", request.request_id, MAX_REQUEST_ID_LENGTH)
         kind = request.DESCRIPTOR.full_name.encode()
         fingerprint = digest(kind + request.SerializeToString(deterministic=True) + content)
-        return cls(request_id, end_user, fingerprint)
+        return cls(request_id, digest(f"{end_user or ''}\0{request_id}".encode()), fingerprint)
 
     def write(self, database: Database, act: Callable[[Transaction], Outcome]) -> Outcome:
         return database.write(lambda transaction: self.once(transaction, lambda: act(transaction)))
 
     def once(self, transaction: Transaction, act: Callable[[], Outcome]) -> Outcome:
-        """Does `act`, unless this write was made before. Either way, returns its outcome."""
-        outcome = self.recall(transaction)
-        if outcome is None:
-            outcome = act()
-            if self.request_id:
-                transaction.execute(
-                    "INSERT INTO requests VALUES (?, ?, ?, ?)",
-                    self._key,
-                    self.fingerprint,
-                    json.dumps(outcome),
-                    transaction.now_us,
-                )
-        return outcome
+        return Register(transaction, [self]).once(transaction, self, act)
 
     def recall(self, reader: Reader) -> Outcome | None:
-        earlier = reader.row("SELECT fingerprint, outcome FROM requests WHERE key = ?", self._key)
-        if earlier is None:
+        return Register(reader, [self]).recall(self)
+
+
+class Register:
+    """What is known of some tickets, from one look at the record."""
+
+    def __init__(self, reader: Reader, tickets: Iterable[Ticket]) -> None:
+        sql = "SELECT key, fingerprint, outcome FROM requests WHERE key IN ?"
+        rows = reader.rows(sql, [ticket.key for ticket in tickets])
+        self._made = {key: (fingerprint, outcome) for key, fingerprint, outcome in rows}
+
+    def once(self, transaction: Transaction, ticket: Ticket, act: Callable[[], Outcome]) -> Outcome:
+        """Does `act`, unless this write was made before. Either way, returns its outcome."""
+        outcome = self.recall(ticket)
+        if outcome is None:
+            outcome = act()
+            if ticket.request_id:
+                made = self._made[ticket.key] = ticket.fingerprint, json.dumps(outcome)
+                row = ticket.key, *made, transaction.now_us
+                transaction.insert("requests", "key, fingerprint, outcome, time_us", [row])
+        return outcome
+
+    def recall(self, ticket: Ticket) -> Outcome | None:
+        if ticket.key not in self._made:
             return None
-        if earlier[0] != self.fingerprint:
+        fingerprint, stored = self._made[ticket.key]
+        if fingerprint != ticket.fingerprint:
             raise Conflict(
-                f"request_id {self.request_id!r} was used for a different request: use a new one",
+                f"request_id {ticket.request_id!r} was used for a different request: use a new one",
                 reason="REQUEST_ID_REUSED",
                 field="request_id",
             )
-        outcome: Outcome = json.loads(earlier[1])
+        outcome: Outcome = json.loads(stored)
         return outcome
-
-    @property
-    def _key(self) -> str:
-        return digest(f"{self.end_user or ''}\0{self.request_id}".encode())
 
 
 def forget_old(database: Database) -> None:

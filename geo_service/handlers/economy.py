@@ -1,29 +1,36 @@
 """Spending, earning and accounting for credit."""
 
+from functools import partial
+from typing import NamedTuple
+
 from geo_service import inputs
 from geo_service.cells import cell_of
 from geo_service.handlers.parts import NO_LAST_ID, Parts, fields_of, seek
 from geo_service.ledger import accounts, bonuses, contests, periods, voting
 from geo_service.ledger.sessions import Act
+from renown.errors import Conflict, FailedPrecondition
 from renown.geo.v1 import geo_pb2 as pb
 from renown.geo.v1 import resources_pb2
 from service_kit import checks, paging
 from service_kit.access import Caller
 from service_kit.clock import to_timestamp
 from service_kit.storage.writer import Transaction
+from service_kit.tickets import Outcome, Register, Ticket
+
+
+class _Ballot(NamedTuple):
+    ticket: Ticket
+    vote: voting.Vote
+    viewer: str
 
 
 class Economy(Parts):
     def rate(self, request: pb.RateRequest, caller: Caller) -> pb.RateResponse:
         vote = inputs.vote(request)
         viewer = checks.optional_name("viewer", request.viewer) or vote.user
-
-        def cast(transaction: Transaction) -> voting.Receipt:
-            receipt = voting.cast(transaction, self.rules, vote)
-            self.usage.note(viewer, Act.RATING)
-            return receipt
-
-        rating_id, budget, contributed, length = caller.ticket(request).write(self.ledger, cast)
+        ballot = _Ballot(caller.ticket(request), vote, viewer)
+        receipt = self.ledger.submit_together(self._cast_all, ballot).result()
+        rating_id, budget, contributed, length = receipt
         return pb.RateResponse(
             budget=budget,
             contributed=bool(contributed),
@@ -93,6 +100,26 @@ class Economy(Parts):
             next_page_token=token,
             period_ends_at=to_timestamp(period.ends_us),
         )
+
+    def _cast_all(
+        self, transaction: Transaction, ballots: list[_Ballot]
+    ) -> list[Outcome | Exception]:
+        register = Register(transaction, [ballot.ticket for ballot in ballots])
+        poll = voting.Poll(transaction, self.rules, [ballot.vote for ballot in ballots])
+
+        def cast(ballot: _Ballot) -> Outcome:
+            receipt = poll.cast(ballot.vote)
+            self.usage.note(ballot.viewer, Act.RATING)
+            return receipt
+
+        outcomes: list[Outcome | Exception] = []
+        for ballot in ballots:
+            try:
+                outcomes.append(register.once(transaction, ballot.ticket, partial(cast, ballot)))
+            except (Conflict, FailedPrecondition) as refusal:
+                outcomes.append(refusal)
+        poll.close()
+        return outcomes
 
 
 def _entry(entry: accounts.Entry) -> resources_pb2.Entry:

@@ -60,12 +60,14 @@ def settle(transaction: Transaction, rules: GeoSettings, *, close_current: bool)
         if (amount := amount_for(winner.score, rules))
     ]
     first = transaction.allocate("bonuses", len(due))
+    names = names_of(transaction, [winner.user_id for _, winner, _ in due])
+    books = accounts.Books(transaction, rules, names.values())
     for bonus_id, (period_id, winner, amount) in enumerate(due, first):
         transaction.add(
             "bonuses", id=bonus_id, period_id=period_id, amount=amount, **winner._asdict()
         )
-        accounts.opened(transaction, rules, open_period, winner.user_id)
-        accounts.post(transaction, winner.user_id, accounts.Kind.BONUS, amount, bonus_id)
+        books.post(names[winner.user_id], accounts.Kind.BONUS, amount, bonus_id)
+    books.save()
     return Settlement(first, len(due), open_period.ends_us)
 
 

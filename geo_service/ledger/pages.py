@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from geo_service.ledger import changes
-from renown.errors import FailedPrecondition, NotFound
+from renown.errors import NotFound
 from service_kit.storage.connection import Reader
 from service_kit.storage.writer import Transaction
 
@@ -16,26 +16,33 @@ class Offer(NamedTuple):
     tag_id: int | None
 
 
-def take_in(transaction: Transaction, url: str, offer: Offer) -> tuple[int, int | None]:
-    """Finds or makes the page of a vote. Returns its id and its first tag."""
-    found = transaction.row(
-        """SELECT id, title, tag_id, import_id IN (SELECT id FROM pending_imports),
+class Stored(NamedTuple):
+    id: int
+    has_title: bool
+    tag_id: int | None
+    unpublished: bool = False
+    hidden: bool = False
+
+
+def stored(reader: Reader, urls: list[str]) -> dict[str, Stored]:
+    rows = reader.rows(
+        """SELECT url, id, title IS NOT NULL, tag_id, import_id IN (SELECT id FROM pending_imports),
             EXISTS (SELECT 1 FROM hidden WHERE page_id = pages.id)
-        FROM pages WHERE url = ?""",
-        url,
+        FROM pages WHERE url IN ?""",
+        urls,
     )
-    if found:
-        page_id, title, tag_id, unpublished, hidden = found
-        if hidden:
-            raise FailedPrecondition(f"{url} is hidden, and takes no bids", field="url")
-        if not unpublished:
-            if (offer.title and not title) or (offer.tag_id and not tag_id):
-                consider(transaction, [(page_id, offer)])
-            return page_id, tag_id or offer.tag_id
-        # The import that made this row may yet be abandoned, so the vote is first.
-        transaction.execute("DELETE FROM pages WHERE id = ?", page_id)
-    else:
-        page_id = transaction.allocate("pages")
+    return {url: Stored(*page) for url, *page in rows}
+
+
+def take_in(transaction: Transaction, url: str, page: Stored | None, offer: Offer) -> Stored:
+    """The page as a vote leaves it, which makes it if need be."""
+    if page and not page.unpublished:
+        if (offer.title and not page.has_title) or (offer.tag_id and not page.tag_id):
+            consider(transaction, [(page.id, offer)])
+        return Stored(page.id, page.has_title or bool(offer.title), page.tag_id or offer.tag_id)
+    if page:  # The import that made this row may yet be abandoned, so the vote is first.
+        transaction.execute("DELETE FROM pages WHERE id = ?", page.id)
+    page_id = page.id if page else transaction.allocate("pages")
     transaction.add(
         "pages",
         id=page_id,
@@ -45,7 +52,7 @@ def take_in(transaction: Transaction, url: str, offer: Offer) -> tuple[int, int 
         tag_id=offer.tag_id,
         tag_from=offer.origin,
     )
-    return page_id, offer.tag_id
+    return Stored(page_id, bool(offer.title), offer.tag_id)
 
 
 def consider(transaction: Transaction, offers: list[tuple[int, Offer]]) -> None:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from renown.errors import DataLoss, ResourceExhausted, Unavailable
 from service_kit.clock import Clock, system_clock
 from service_kit.storage.connection import Connection, Reader, Row, Store
-from service_kit.storage.writer import Head, Transaction, Writer
+from service_kit.storage.writer import Head, Item, Together, Transaction, Writer
 
 T = TypeVar("T")
 
@@ -42,8 +42,12 @@ class Database(Reader):
         return self.submit(act).result()
 
     def submit(self, act: Callable[[Transaction], T]) -> Future[T]:
+        return self.submit_together(lambda transaction, _: [act(transaction)], None)
+
+    def submit_together(self, act: Together[Item, T], item: Item) -> Future[T]:
+        """For frequent writes: `act` gets all the items that are waiting for it."""
         self.check_intact()
-        return self._writer.submit(act)
+        return self._writer.submit(act, item)
 
     def head(self) -> Head:
         """The latest commit. It changes whenever anything does."""

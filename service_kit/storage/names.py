@@ -25,15 +25,13 @@ class Names:
         sql = f"SELECT {self.column}, id FROM {self.table} WHERE {self.column} IN ?"
         return dict(reader.rows(sql, list(names)))
 
-    def intern(self, transaction: Transaction, name: str) -> int:
-        return self.id_of(transaction, name) or self._add(transaction, [name])[name]
-
     def intern_all(self, transaction: Transaction, names: Iterable[str]) -> dict[str, int]:
         distinct = dict.fromkeys(names)
         known = self.ids_of(transaction, distinct)
-        return known | self._add(transaction, [name for name in distinct if name not in known])
+        return known | self.add(transaction, [name for name in distinct if name not in known])
 
-    def _add(self, transaction: Transaction, names: list[str]) -> dict[str, int]:
+    def add(self, transaction: Transaction, names: list[str]) -> dict[str, int]:
+        """The names must be new."""
         first = transaction.allocate(self.table, len(names))
         added = {name: first + place for place, name in enumerate(names)}
         transaction.insert(self.table, f"{self.column}, id", added.items())

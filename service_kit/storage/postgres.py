@@ -134,6 +134,11 @@ class PostgresConnection(Connection):
             return self._cursor.execute(_dialect(sql), parameters).rowcount
 
     def insert(self, table: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
+        rows = list(rows)
+        if len(rows) == 1:  # COPY takes two round trips.
+            marks = ",".join("?" * len(rows[0]))
+            self.execute(f"INSERT INTO {table} ({columns}) VALUES ({marks})", *rows[0])
+            return
         statement = _dialect(f"COPY {table} ({columns}) FROM STDIN")
         with self._line, self._cursor.copy(statement) as copy:
             for row in rows:

@@ -4,14 +4,19 @@ import json
 import queue
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 from renown.errors import DataLoss, ResourceExhausted, Unavailable
 from service_kit.clock import Clock
 from service_kit.storage.connection import Connection, Reader, Row, Store
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _MAX_BATCH = 256
 STORAGE_FAILURES = (DataLoss, ResourceExhausted, Unavailable)
@@ -25,10 +30,15 @@ class Head(NamedTuple):
 
 
 class Transaction(Reader):
-    """A write in progress. Nobody else is writing, on any replica."""
+    """A write in progress. Nobody else is writing, on any replica.
+
+    New rows wait for the next statement, and then go a table at a time: a statement costs a round
+    trip or the GIL, whatever its size.
+    """
 
     def __init__(self, connection: Connection, clock: Clock) -> None:
         self._connection = connection
+        self._unsent: dict[tuple[str, str], list[Sequence[Any]]] = defaultdict(list)
         token = secrets.randbits(63)
         ((position, counters),) = connection.rows(
             "UPDATE head SET position = position + 1, token = ? RETURNING position, counters", token
@@ -38,19 +48,18 @@ class Transaction(Reader):
         self.now_us = clock()
 
     def rows(self, sql: str, *parameters: Any) -> list[Row]:
+        self._send()
         return self._connection.rows(sql, *parameters)
 
     def execute(self, sql: str, *parameters: Any) -> int:
+        self._send()
         return self._connection.execute(sql, *parameters)
 
     def add(self, table: str, **values: Any) -> None:
-        marks = ", ".join("?" * len(values))
-        self.execute(
-            f"INSERT INTO {table} ({', '.join(values)}) VALUES ({marks})", *values.values()
-        )
+        self._unsent[table, ", ".join(values)].append(tuple(values.values()))
 
     def insert(self, table: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
-        self._connection.insert(table, columns, rows)
+        self._unsent[table, columns].extend(rows)
 
     def allocate(self, counter: str, count: int = 1) -> int:
         """The first of `count` consecutive ids. Ids rise, may have gaps and are never reused."""
@@ -58,15 +67,39 @@ class Transaction(Reader):
         self._counters[counter] = first + count - 1
         return first
 
+    @contextmanager
+    def undone_on_failure(self) -> Iterator[None]:
+        self.execute("SAVEPOINT job")
+        try:
+            yield
+            self.execute("RELEASE job")
+        except STORAGE_FAILURES:
+            raise  # The whole transaction is lost.
+        except Exception:
+            self._unsent.clear()
+            self.execute("ROLLBACK TO job")
+            self.execute("RELEASE job")
+            raise
+
     def seal(self) -> None:
+        self.add("commits", **self.head._asdict())
         self.execute("UPDATE head SET counters = ?", json.dumps(self._counters))
-        self.execute("INSERT INTO commits VALUES (?, ?)", *self.head)
+
+    def _send(self) -> None:
+        while self._unsent:
+            (table, columns), rows = self._unsent.popitem()
+            if rows:
+                self._connection.insert(table, columns, rows)
 
 
-@dataclass
-class _Job:
-    act: Callable[[Transaction], Any]
-    done: Future[Any] = field(default_factory=Future)
+Together = Callable[[Transaction, list[Item]], Sequence[Result | Exception]]
+"""Writes many items in one go, and gives each its result or its refusal."""
+
+
+class _Job(NamedTuple):
+    act: Together[Any, Any]
+    item: Any
+    done: Future[Any]
 
 
 class Writer:
@@ -83,8 +116,9 @@ class Writer:
         self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
         self._thread.start()
 
-    def submit(self, act: Callable[[Transaction], Any]) -> Future[Any]:
-        job = _Job(act)
+    def submit(self, act: Together[Item, Result], item: Item) -> Future[Result]:
+        """Items that wait for the same `act` are given to it together."""
+        job = _Job(act, item, Future())
         with self._accepting:
             if self._closed:
                 raise Unavailable("the server is stopping")
@@ -115,43 +149,42 @@ class Writer:
                 return
 
     def _serve(self, jobs: list[_Job]) -> None:
-        outcomes: Sequence[Any]
+        alike = defaultdict(list)
+        for job in jobs:
+            alike[job.act].append(job)
         try:
-            outcomes = self._commit(jobs)
+            outcomes = self._commit(alike.values())
         except Exception as failure:  # noqa: BLE001
             outcomes = [failure] * len(jobs)
             if isinstance(failure, DataLoss):
                 self.damage = failure
             if self._store.shared:
                 self._disconnect()
-        for job, outcome in zip(jobs, outcomes, strict=True):
+        for job, outcome in zip(chain(*alike.values()), outcomes, strict=True):
             if isinstance(outcome, Exception):
                 job.done.set_exception(outcome)
             else:
                 job.done.set_result(outcome)
 
-    def _commit(self, jobs: list[_Job]) -> list[Any]:
+    def _commit(self, groups: Iterable[list[_Job]]) -> list[Any]:
         connection = self._connected()
         with connection.transaction():
             transaction = Transaction(connection, self._clock)
-            outcomes = [self._attempt(job, transaction) for job in jobs]
+            outcomes = [each for jobs in groups for each in self._attempt(jobs, transaction)]
             transaction.seal()
         self.head = transaction.head
         return outcomes
 
     @staticmethod
-    def _attempt(job: _Job, transaction: Transaction) -> Any:
-        """The job's result or its exception. A job that fails leaves the others standing."""
-        transaction.execute("SAVEPOINT job")
+    def _attempt(jobs: list[_Job], transaction: Transaction) -> Sequence[Any]:
+        """Each job's result or exception. An act that fails leaves the others standing."""
         try:
-            outcome = job.act(transaction)
+            with transaction.undone_on_failure():
+                return jobs[0].act(transaction, [job.item for job in jobs])
         except STORAGE_FAILURES:
             raise
         except Exception as refusal:  # noqa: BLE001
-            transaction.execute("ROLLBACK TO job")
-            outcome = refusal
-        transaction.execute("RELEASE job")
-        return outcome
+            return [refusal] * len(jobs)
 
     def _connected(self) -> Connection:
         self._connection = self._connection or self._store.connect(writing=True)

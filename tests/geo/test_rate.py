@@ -1,10 +1,12 @@
 import math
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from geo_service.urls import normalise
 from renown import errors
+from service_kit.storage.writer import Writer
 
 URL = "https://example.org/crepes"
 PARIS = {"lat": 48.86, "lon": 2.35}
@@ -102,3 +104,63 @@ def test_a_bad_vote_names_its_field_and_changes_nothing(rig):
 )
 def test_urls_are_normalised(given, kept):
     assert normalise(given) == normalise(kept) == kept
+
+
+def hold_the_writer(monkeypatch, until_waiting):
+    """So that this many writes share the next commit."""
+    submit, busy, waiting = Writer.submit, threading.Event(), threading.Semaphore(0)
+    lock = threading.Lock()
+
+    def dawdle(transaction, _):
+        busy.set()
+        return [all(waiting.acquire(timeout=30) for _ in range(until_waiting))]
+
+    def submit_behind(writer, act, item):
+        with lock:
+            if not busy.is_set():
+                submit(writer, dawdle, None)
+                busy.wait()
+            done = submit(writer, act, item)
+            waiting.release()
+        return done
+
+    monkeypatch.setattr(Writer, "submit", submit_behind)
+
+
+def test_votes_that_share_a_commit_fare_as_they_would_one_by_one(rig, monkeypatch):
+    geo = rig.geo
+    geo.rate("dee", f"{URL}/hidden", **PARIS, bid=1)
+    geo.hide_page(f"{URL}/hidden")
+    votes = [
+        {"user": "ana", "bid": 60, "request_id": "twice"},
+        {"user": "ben", "bid": 5, "title": "Crêpes", "tag": "food"},
+        {"user": "cy", "bid": 100, "tag": "never"},
+        {"user": "eve", "bid": 1, "url": f"{URL}/hidden"},
+        {"user": "dee", "bid": 2, "request_id": "reused"},
+        {"user": "dee", "bid": -2, "request_id": "reused"},
+    ]
+
+    def cast(vote):
+        try:
+            return geo.rate(**{"url": URL, **PARIS, **vote})
+        except errors.RenownError as refusal:
+            return refusal.reason
+
+    hold_the_writer(monkeypatch, until_waiting=2 * len(votes))
+    with ThreadPoolExecutor(2 * len(votes)) as threads:
+        outcomes = list(threads.map(cast, [*votes, *votes]))
+    ana, ben, cy, eve, *dee = zip(outcomes[: len(votes)], outcomes[len(votes) :], strict=True)
+    assert ana[0] == ana[1]
+    assert {receipt.budget for receipt in (*ana, *ben)} == {40, 95, 90}
+    assert {*cy, *eve} == {"INSUFFICIENT_BUDGET", "FAILED_PRECONDITION"}
+    assert dee.count(("REQUEST_ID_REUSED",) * 2) == 1
+    receipts = {r.rating_id: r for r in outcomes if not isinstance(r, str)}
+    assert [receipt.contributed for receipt in receipts.values()].count(True) == 1
+    (item,) = geo.query(**PARIS, radius_km=1)
+    assert (item.title, abs(item.score - 70)) == ("Crêpes", 2)
+    with rig.store("geo").snapshot() as ledger:
+        commits = "SELECT COUNT(DISTINCT position) FROM changes WHERE first_rating > 1"
+        assert ledger.value(commits) == 1
+        assert sorted(ledger.rows("SELECT name FROM users")) == [("ana",), ("ben",), ("dee",)]
+        assert ledger.rows("SELECT path FROM tags") == [("food",)]
+    assert rig.audit("geo") == []
