@@ -1,5 +1,6 @@
 """The entry point of `renown`."""
 
+import io
 import os
 import sys
 
@@ -9,6 +10,8 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # The arrays are small, and BLAS threads that spin would take the cores from other calls.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Its encoding may lack a user's letters.
     try:
         from renown_app.cli.main import run
 
