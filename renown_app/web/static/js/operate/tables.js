@@ -62,7 +62,7 @@ function gainOf({ validation }) {
   const basis = `on ${plural(validation.rows, "score")}`;
   return [
     signed(percent(validation.improvement, 1)),
-    h("small.clipped", tooFewToJudge(validation) ? `${basis}: too few to judge` : basis),
+    h("div", h("small", tooFewToJudge(validation) ? `${basis}: too few to judge` : basis)),
   ];
 }
 
