@@ -15,6 +15,12 @@ def system_clock() -> int:
     return time.time_ns() // 1000
 
 
+def set_time(stamp: Timestamp, time_us: int) -> None:
+    """For long lists: filling a message's own field is several times faster than giving it one."""
+    stamp.seconds, micros = divmod(time_us, SECOND_US)
+    stamp.nanos = micros * 1000
+
+
 def to_timestamp(time_us: int) -> Timestamp:
-    seconds, micros = divmod(time_us, SECOND_US)
-    return Timestamp(seconds=seconds, nanos=micros * 1000)
+    set_time(stamp := Timestamp(), time_us)
+    return stamp

@@ -48,7 +48,7 @@ class Settings(BaseSettings):
     """The private key of that certificate."""
     tls_client_ca: FilePath | None = None
     """Admit only clients whose certificate this authority signed."""
-    cache_mb: int = Field(768, ge=1)
+    cache_mb: int = Field(1152, ge=1)
     """The most memory that each service's caches hold."""
     max_calls: int = Field(2048, ge=1)
     """Calls in flight past which a service sheds new ones."""

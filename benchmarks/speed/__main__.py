@@ -29,7 +29,7 @@ def main() -> None:
         if sections & {"reputation", "everything"}:
             reputation.run(max(share, 0.05), calls, folder / "data", targets)
         if "everything" in sections:
-            everything.run(folder, round(1_000_000 * share), targets)
+            everything.run(folder, ratings, round(1_000_000 * share), targets)
         if "ones" in sections:
             geo.Bench(Corpus(ratings, all_ones=True), calls, folder / "ones", targets).run()
 

@@ -64,6 +64,10 @@ def timestamp(field: str, moment: datetime | None) -> Timestamp | None:
     return Timestamp(seconds=since.days * 86_400 + since.seconds, nanos=since.microseconds * 1000)
 
 
+def moment_of(stamp: Timestamp) -> datetime:
+    return EPOCH + timedelta(0, stamp.seconds, stamp.nanos // 1000)
+
+
 def several(field: str, values: Iterable[T] | None) -> list[T]:
     """The values as a list. A lone string would otherwise be taken letter by letter."""
     if values is None:
@@ -122,7 +126,7 @@ def _converter(field: Any, hint: Any) -> Callable[[Iterable[Any]], Iterable[Any]
     if hint in _SCALARS:
         return iter
     if hint is datetime:
-        return partial(map, lambda at: EPOCH + timedelta(0, at.seconds, at.nanos // 1000))
+        return partial(map, moment_of)
     if get_origin(hint) is dict:
         return partial(map, _from_struct)
     if issubclass(hint, enum.Enum):

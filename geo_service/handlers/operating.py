@@ -14,6 +14,7 @@ from renown.geo.v1 import geo_pb2, resources_pb2
 from renown.geo.v1 import operating_pb2 as pb
 from service_kit import checks, paging
 from service_kit.access import Caller
+from service_kit.clock import set_time
 from service_kit.imports import spooled
 
 _MAX_VOIDED_BY_ID = 1000
@@ -40,10 +41,18 @@ class Operating(Parts):
             prefix = exporting.id_prefix(reader)
         page, token = paging.cut(request, found, lambda last: (*last[:2], until_id))
         response = pb.ExportRatingsResponse(next_page_token=token)
-        for row in page:
-            fields = fields_of(row, at="time_us")
-            del fields["tagged"]
-            response.ratings.add(id=f"{prefix}{fields.pop('rating_id')}", **fields)
+        for _, rating_id, url, lat, lon, title, tag, bid, user, time_us in page:
+            rating = response.ratings.add(
+                id=f"{prefix}{rating_id}",
+                url=url,
+                lat=lat,
+                lon=lon,
+                title=title,
+                tag=tag,
+                bid=bid,
+                user=user,
+            )
+            set_time(rating.at, time_us)
         return response
 
     def hide_page(self, request: pb.HidePageRequest, caller: Caller) -> pb.HidePageResponse:

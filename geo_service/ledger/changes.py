@@ -6,9 +6,6 @@ from typing import NamedTuple
 from service_kit.storage.connection import Connection, Reader, Row
 from service_kit.storage.writer import Head, Transaction
 
-LABELS = ""
-"""Logged like an area, when a page that may be cached gets another title."""
-
 _COLUMNS = "area, position, token, first_rating, last_rating"
 _RATINGS = """
     FROM changes c CROSS JOIN ratings r {joins}
@@ -37,6 +34,20 @@ def log_rewrites(transaction: Transaction, areas: Iterable[str]) -> None:
     """Has these areas rebuilt. Views know how to append, and nothing else."""
     rows = ((area, *transaction.head, None, None) for area in areas)
     transaction.insert("changes", _COLUMNS, rows)
+
+
+def log_retitle(transaction: Transaction, page_id: int) -> None:
+    transaction.execute(
+        """INSERT INTO retitled VALUES (?, ?)
+        ON CONFLICT (page_id) DO UPDATE SET position = excluded.position""",
+        page_id,
+        transaction.head.position,
+    )
+
+
+def retitled(reader: Reader, since: int) -> list[int]:
+    rows = reader.rows("SELECT page_id FROM retitled WHERE position > ?", since)
+    return [page_id for (page_id,) in rows]
 
 
 def stamps(reader: Reader, since: int | None) -> dict[str, Head]:
@@ -76,8 +87,8 @@ def only_appended(reader: Reader, area: str, then: Standing, now: Standing) -> b
 def ratings(reader: Connection, area: str, since: int) -> Iterator[list[Row]]:
     """The area's ratings after a position, in the order of `Columns.from_rows`."""
     return reader.batches(
-        """SELECT r.lat, r.lon, r.page_id, r.bid, COALESCE(r.tag_id, 0), COALESCE(r.user_id, 0),
-            r.time_us, c.position"""
+        """SELECT r.lat, r.lon, r.page_id, r.bid, COALESCE(r.tag_id, 0), 0,
+            COALESCE(r.user_id, 0), r.time_us, c.position"""
         + _RATINGS.format(joins="")
         + "ORDER BY c.position, c.first_rating, r.id",
         area,

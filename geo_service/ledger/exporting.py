@@ -1,21 +1,6 @@
 """Ratings as rows that another service can import."""
 
-from typing import NamedTuple
-
-from service_kit.storage.connection import Reader
-
-
-class Exported(NamedTuple):
-    tagged: int
-    rating_id: int
-    url: str
-    lat: float
-    lon: float
-    title: str | None
-    tag: str | None
-    bid: int
-    user: str | None
-    time_us: int
+from service_kit.storage.connection import Reader, Row
 
 
 def id_prefix(reader: Reader) -> str:
@@ -28,10 +13,14 @@ def last_id(reader: Reader) -> int:
     return reader.value("SELECT MAX(id) FROM ratings") or 0
 
 
-def rows(reader: Reader, tagged: int, after_id: int, until_id: int, count: int) -> list[Exported]:
-    """Ratings with no tag come first: after a tagged one, an import would give them its tag."""
-    found = reader.rows(
-        f"""SELECT r.id, p.url, r.lat, r.lon, p.title, t.path, r.bid, u.name, r.time_us
+def rows(reader: Reader, tagged: int, after_id: int, until_id: int, count: int) -> list[Row]:
+    """Each row starts with the `tagged` and `after_id` from which to go on after it.
+
+    Ratings with no tag come first: after a tagged one, an import would give them its tag.
+    """
+    first = reader.rows(
+        f"""SELECT {int(tagged)}, r.id, p.url, r.lat, r.lon, p.title, t.path, r.bid, u.name,
+            r.time_us
         FROM shown r JOIN pages p ON p.id = r.page_id
         LEFT JOIN tags t ON t.id = r.tag_id LEFT JOIN users u ON u.id = r.user_id
         WHERE r.tag_id IS {"NOT" if tagged else ""} NULL AND r.id > ? AND r.id <= ?
@@ -40,7 +29,6 @@ def rows(reader: Reader, tagged: int, after_id: int, until_id: int, count: int) 
         until_id,
         count,
     )
-    first = [Exported(tagged, *row) for row in found]
     if tagged or len(first) == count:
         return first
     return first + rows(reader, 1, 0, until_id, count - len(first))

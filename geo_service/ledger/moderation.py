@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from geo_service.ledger import changes, pages, pseudonyms, tallies
-from geo_service.ledger.schema import USERS
+from geo_service.ledger.schema import INDEXED_PARTS, USERS
 from renown.errors import NotFound
 from service_kit.storage.connection import Reader
 from service_kit.storage.database import Database, head_of
@@ -18,12 +18,18 @@ _CORRECTED = 0
 def hiding(database: Database, url: str, *, hidden: bool) -> Callable[[Transaction], bool]:
     """The write that hides or restores a page.
 
-    An index of ratings by page would cost every vote and import. So the page's areas are found by
-    a scan, here, where it holds nobody up, and the write adds only those that came since.
+    Ratings are indexed by area first, which an import can fill in order. So every area is asked
+    for the page, here, where that holds nobody up, and the write adds only those that came since.
     """
     with database.snapshot() as reader:
-        page_id, scanned_to = pages.id_of(reader, url), head_of(reader).position
-        areas = reader.rows("SELECT DISTINCT area FROM ratings WHERE page_id = ?", page_id)
+        page_id, asked_at = pages.id_of(reader, url), head_of(reader).position
+        sql = "SELECT DISTINCT area FROM ratings WHERE area IN ? AND page_id = ? AND ({})"
+        every_area = list(changes.stamps(reader, None))
+        areas = [
+            row
+            for part in INDEXED_PARTS
+            for row in reader.rows(sql.format(part), every_area, page_id)
+        ]
 
     def write(transaction: Transaction) -> bool:
         hide = "INSERT INTO hidden VALUES (?) ON CONFLICT DO NOTHING"
@@ -34,7 +40,7 @@ def hiding(database: Database, url: str, *, hidden: bool) -> Callable[[Transacti
         newer = transaction.rows(
             """SELECT DISTINCT c.area FROM changes c CROSS JOIN ratings r WHERE c.position > ?
             AND r.id BETWEEN c.first_rating AND c.last_rating AND r.page_id = ?""",
-            scanned_to,
+            asked_at,
             page_id,
         )
         changes.log_rewrites(transaction, {area for (area,) in areas + newer})
@@ -54,7 +60,7 @@ def retitle(transaction: Transaction, url: str, title: str) -> bool:
     before = transaction.value("SELECT title FROM pages WHERE id = ?", page_id)
     sql = "UPDATE pages SET title = ?, title_from = ? WHERE id = ?"
     transaction.execute(sql, title, _CORRECTED, page_id)
-    changes.log_rewrites(transaction, [changes.LABELS])
+    changes.log_retitle(transaction, page_id)
     return bool(before != title)
 
 

@@ -58,15 +58,13 @@ def take_in(transaction: Transaction, url: str, page: Stored | None, offer: Offe
 def consider(transaction: Transaction, offers: list[tuple[int, Offer]]) -> None:
     """A page takes a title or a tag if it has none, or from a new version of the one it took."""
     take = "UPDATE pages SET {0} = ?, {1} = ? WHERE id = ? AND ({0} IS NULL OR {1} = ?)"
-    retitled = 0
     for page_id, (origin, title, tag_id) in offers:
-        if title:
-            sql = take.format("title", "title_from")
-            retitled += transaction.execute(sql, title, origin, page_id, origin)
+        if title and transaction.execute(
+            take.format("title", "title_from"), title, origin, page_id, origin
+        ):
+            changes.log_retitle(transaction, page_id)
         if tag_id:
             transaction.execute(take.format("tag_id", "tag_from"), tag_id, origin, page_id, origin)
-    if retitled:
-        changes.log_rewrites(transaction, [changes.LABELS])
 
 
 def id_of(reader: Reader, url: str) -> int:
@@ -87,6 +85,20 @@ def ids_of(reader: Reader, urls: list[str]) -> list[int]:
 def labels(reader: Reader, page_ids: list[int]) -> list[tuple[int, str, str]]:
     """Each page's id, URL and title."""
     return reader.rows("SELECT id, url, COALESCE(title, '') FROM pages WHERE id IN ?", page_ids)
+
+
+def first_labels(reader: Reader, page_ids: list[int]) -> list[str]:
+    """In the order of ids: a URL, a space and a title, or nothing if the page was retitled.
+
+    A later title would outlive, in a shard, a restore that took it away.
+    """
+    rows = reader.rows(
+        """SELECT CASE WHEN EXISTS (SELECT 1 FROM retitled WHERE page_id = id) THEN ''
+            ELSE url || ' ' || COALESCE(title, '') END
+        FROM pages WHERE id IN ? ORDER BY id""",
+        page_ids,
+    )
+    return [label for (label,) in rows]
 
 
 def first_by_url(reader: Reader, page_ids: list[int], after: str, count: int) -> list[int]:

@@ -7,6 +7,9 @@ from service_kit.storage.schema import FOUNDATION, Migration
 USERS = Names("users")
 TAGS = Names("tags", "path")
 
+INDEXED_PARTS = "user_id IS NOT NULL AND bid > 0", "user_id IS NULL OR bid < 0"
+"""Each rating meets one of these, and is in its index by area and page."""
+
 _ECONOMY = """
 CREATE TABLE users (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 CREATE TABLE tags (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE);
@@ -21,6 +24,9 @@ CREATE TABLE pages (
     tag_from INTEGER,
     import_id INTEGER
 );
+-- The pages whose title is not the one that they were made with, and when it last changed.
+CREATE TABLE retitled (page_id INTEGER PRIMARY KEY, position INTEGER NOT NULL);
+CREATE INDEX retitled_by_position ON retitled (position);
 CREATE TABLE hidden (page_id INTEGER PRIMARY KEY);
 
 -- A budget is always the sum of its account's entries.
@@ -59,6 +65,7 @@ CREATE TABLE ratings (
 );
 CREATE INDEX ratings_by_period ON ratings (period_id, area) WHERE period_id IS NOT NULL;
 CREATE INDEX backers ON ratings (area, page_id, origin) WHERE user_id IS NOT NULL AND bid > 0;
+CREATE INDEX other_ratings ON ratings (area, page_id) WHERE user_id IS NULL OR bid < 0;
 
 -- An index of ratings by user. As a table it can be filled in its own order by a large import,
 -- which would otherwise rewrite most of its pages in every transaction.

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from cachetools import LRUCache
 
-from geo_service.ledger import changes, pages
+from geo_service.ledger import changes
 from geo_service.search.columns import View, up_to_date
 from geo_service.search.labels import Labels
 from geo_service.search.shards import Shards
@@ -22,9 +22,8 @@ class Atlas:
         """The last commit of every area that has ratings, as of `catch_up`."""
         self.stale_shards: set[str] = set()
         """Areas that were asked about, and whose file was missing, unusable or behind."""
-        self.pages = Labels(ledger, pages.labels, max_bytes * 11 // 64)
-        self.tags = Labels(ledger, pages.tag_paths, max_bytes // 64)
-        self._views: LRUCache[str, View] = LRUCache(max_bytes * 52 // 64, lambda view: view.nbytes)
+        self.labels = Labels(ledger, max_bytes // 64)
+        self._views: LRUCache[str, View] = LRUCache(max_bytes * 63 // 64, lambda view: view.nbytes)
         self._views_lock = threading.Lock()
         self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self.catch_up = Follower(ledger, self._advance).catch_up
@@ -33,8 +32,8 @@ class Atlas:
         self._hits, self._misses = lookups.labels("hit"), lookups.labels("miss")
         metrics.gauge(
             "cache_bytes",
-            "Memory that cached areas and titles take",
-            lambda: self._views.currsize + self.pages.nbytes + self.tags.nbytes,
+            "Memory that cached areas and tags take",
+            lambda: self._views.currsize + self.labels.nbytes,
         )
 
     def view(self, area: str, *, passing: bool = False) -> View:
@@ -55,6 +54,9 @@ class Atlas:
             self._keep(area, view, may_evict=bool(cached) or not passing)
         return view
 
+    def holds(self, area: str) -> bool:
+        return area in self._views
+
     def _is_current(self, area: str, view: View) -> bool:
         return view.standing.stamp == self.stamps.get(area)
 
@@ -69,11 +71,9 @@ class Atlas:
                 self._views[area] = view
 
     def _advance(self, reader: Reader, since: int | None) -> None:
+        self.labels.advance(reader, since)
         changed = changes.stamps(reader, since)
-        if changed.pop(changes.LABELS, None) or since is None:
-            self.pages.forget()
         if since is None:
-            self.tags.forget()
             self.stamps = changed
         else:
             self.stamps.update(changed)

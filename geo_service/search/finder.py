@@ -9,7 +9,7 @@ import numpy as np
 
 from geo_service.ledger import pages
 from geo_service.search.atlas import Atlas
-from geo_service.search.columns import LAT, LON, PAGE, POSITION, TAG, TIME, USER, Columns, Z
+from geo_service.search.columns import LABEL, LAT, LON, PAGE, POSITION, TAG, TIME, USER, Columns, Z
 from geo_service.search.hits import Hits, Matches, thinned
 from geo_service.search.ranking import PLAIN, Contenders, Criteria, Rank, contenders
 from geo_service.search.sphere import Region
@@ -66,7 +66,7 @@ class Finder:
         def best_of(hits: list[Hits]) -> list[Found]:
             if after is None and criteria == PLAIN:
                 hits = thinned(hits, count)
-            matches = Matches.gathered(hits, TIME if criteria.merit else TAG)
+            matches = Matches.gathered(hits, TIME if criteria.merit else LABEL)
             return self._labelled(contenders(matches, criteria, count, after, self._first_by_url))
 
         best = self.gather(question, as_of, best_of)
@@ -91,7 +91,7 @@ class Finder:
                     own = [*filters, until_then]
                 for columns in view.parts:
                     if hits := _matching(columns, question.region, own + share):
-                        yield hits.detached() if wide else hits
+                        yield hits.detached() if wide and not self._atlas.holds(area) else hits
 
         gathered: list[T] = []
         with self._wide.turn() if wide else nullcontext():
@@ -116,10 +116,10 @@ class Finder:
         return filters
 
     def _labelled(self, best: Contenders) -> list[Found]:
-        if not best.page_id:
+        if not best.label:
             return []
-        _, urls, titles = zip(*self._atlas.pages.of(best.page_id), strict=True)
-        _, tags = zip(*self._atlas.tags.of(best.tag_id), strict=True)
+        urls, titles = zip(*self._atlas.labels.of_pages(best.page_id, best.label), strict=True)
+        tags = self._atlas.labels.of_tags(best.tag_id)
         columns = best.major, best.minor, urls, titles, tags, best.lat, best.lon, best.distance_km
         # Skips the constructor's Python frame, for each row.
         return list(map(partial(tuple.__new__, Found), zip(*columns, best.score, strict=True)))

@@ -1,11 +1,12 @@
 """The ratings that a query counts, first as places in the areas' columns and then gathered."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from geo_service.search.columns import BID, LAT, PAGE, Columns, Ints
+from geo_service.search.columns import BID, LABEL, LAT, PAGE, Columns, Ints, labels_in
 from geo_service.search.sphere import Floats
 
 _INDEX_BITS = 27
@@ -29,7 +30,7 @@ class Hits(NamedTuple):
 
     def detached(self) -> "Hits":
         """The same, without keeping the rest of their area in memory."""
-        return Hits(self.columns.take(self.rows), np.arange(len(self.rows)), self.squared_chords)
+        return Hits(self.columns.bare(self.rows), np.arange(len(self.rows)), self.squared_chords)
 
 
 class Matches(NamedTuple):
@@ -38,6 +39,7 @@ class Matches(NamedTuple):
     places: Floats
     """The rows latitude and longitude."""
     squared_chords: Floats
+    parts: Sequence[Hits]
 
     @classmethod
     def gathered(cls, parts: Sequence[Hits], last_row: int) -> Self:
@@ -45,7 +47,14 @@ class Matches(NamedTuple):
             _joined([p.columns.ints[: last_row + 1].take(p.rows, axis=1) for p in parts]),
             _joined([p.columns.reals[LAT:].take(p.rows, axis=1) for p in parts]),
             _joined([p.squared_chords for p in parts]),
+            parts,
         )
+
+    def labels(self, chosen: Ints) -> list[str]:
+        texts = [part.columns.text for part in self.parts]
+        ends = np.array([*accumulate([len(part.rows) for part in self.parts])])
+        owners = ends.searchsorted(chosen, "right").tolist()
+        return labels_in(map(texts.__getitem__, owners), self.ints[LABEL].take(chosen))
 
 
 def thinned(parts: list[Hits], count: int) -> list[Hits]:

@@ -1,4 +1,4 @@
-"""From matching ratings to the best pages. Arrays only: no storage, and no text but URLs."""
+"""From matching ratings to the best pages. Arrays only, and no storage."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -45,7 +45,8 @@ class Rank(NamedTuple):
 class Contenders(NamedTuple):
     """Pages in columns, in no order. Each has the tag and place of its nearest rating."""
 
-    page_id: list[int]
+    page_id: Ints
+    label: list[str]
     major: list[int]
     minor: list[int]
     score: list[int]
@@ -105,7 +106,8 @@ def contenders(
     is_nearest = (chords == nearest.repeat(bounds[1:] - starts)).nonzero()[0]
     shown = order[is_nearest[is_nearest.searchsorted(bounds[kept])]]
     return Contenders(
-        page_ids[kept].tolist(),
+        page_ids[kept],
+        matches.labels(shown),
         majors.tolist(),
         minors.tolist(),
         scores[kept].tolist(),

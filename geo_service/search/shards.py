@@ -1,7 +1,7 @@
 """One SQLite file for each area, derived from the ledger and safe to delete.
 
-`ratings` is an ordinary table, for operators. `packed` holds the same ratings as arrays, which load
-a hundred times faster, and names the ledger commit that the file has reached.
+`ratings` is an ordinary table, for operators. `packed` holds the same ratings as arrays and text,
+which load a hundred times faster, and `reached` names the ledger commit that the file has reached.
 """
 
 import sqlite3
@@ -27,7 +27,9 @@ _RATINGS = {
     "user_id": int,
     "time_us": int,
 }
-_SCHEMA_OF_PACKED = "format, position, token, rewritten, checksum, arrays"
+_REACHED = "format, position, token, rewritten, checksum"
+_ARRAYS, _TEXT = 1, 2
+"""The rows of `packed`."""
 _LARGE_AREA = 5000
 """From this many ratings, large pages speed a load more than they waste the disk."""
 
@@ -43,12 +45,13 @@ class Shards:
         """None if the file is missing, damaged, being written, or of another format."""
         try:
             with closing(self._open(area)) as db:
-                ((version, position, token, rewritten, checksum, arrays),) = db.execute(
-                    f"SELECT {_SCHEMA_OF_PACKED} FROM packed"
-                ).fetchall()
+                db.execute("BEGIN")
+                sql = f"SELECT {_REACHED} FROM reached"
+                ((version, position, token, rewritten, checksum),) = db.execute(sql).fetchall()
+                arrays, text = _blob(db, _ARRAYS), _blob(db, _TEXT)
             standing = changes.Standing(Head(position, token), rewritten)
-            if version == _FORMAT and checksum == _checksum(area, standing, arrays):
-                return View(standing, Columns.unpacked(arrays))
+            if version == _FORMAT and checksum == _checksum(area, standing, arrays, text):
+                return View(standing, Columns.unpacked(arrays, text))
         except (sqlite3.Error, ValueError, TypeError):
             pass
         return None
@@ -84,9 +87,10 @@ class Shards:
 
     def _write(self, ledger: Connection, area: str, view: View, since: int) -> None:
         self.folder.mkdir(exist_ok=True)
-        arrays = view.whole().packed()
+        whole = view.whole()
+        arrays, text = whole.packed(), whole.text
         (position, token), rewritten = view.standing
-        checksum = _checksum(area, view.standing, arrays)
+        checksum = _checksum(area, view.standing, arrays, text)
         with closing(
             sqlite_utils.Database(self.folder / f"{area}.db", execute_plugins=False)
         ) as db:
@@ -95,19 +99,28 @@ class Shards:
             with db.atomic():
                 if not since:
                     db.create_table("ratings", _RATINGS, pk="id")
-                    db.execute(f"CREATE TABLE packed ({_SCHEMA_OF_PACKED})")
+                    db.execute(f"CREATE TABLE reached ({_REACHED})")
+                    db.create_table("packed", {"id": int, "bytes": bytes}, pk="id")
                 for batch in changes.readable_ratings(ledger, area, since):
                     db.conn.executemany("INSERT INTO ratings VALUES (?,?,?,?,?,?,?,?)", batch)
-                db.execute("DELETE FROM packed")
+                db.conn.executemany(
+                    "REPLACE INTO packed VALUES (?,?)", [(_ARRAYS, arrays), (_TEXT, text)]
+                )
+                db.execute("DELETE FROM reached")
                 db.execute(
-                    "INSERT INTO packed VALUES (?,?,?,?,?,?)",
-                    (_FORMAT, position, token, rewritten, checksum, arrays),
+                    "INSERT INTO reached VALUES (?,?,?,?,?)",
+                    (_FORMAT, position, token, rewritten, checksum),
                 )
 
     def _open(self, area: str) -> sqlite3.Connection:
         return sqlite3.connect(f"{self.folder.as_uri()}/{area}.db?mode=ro", uri=True, timeout=0)
 
 
-def _checksum(area: str, standing: changes.Standing, arrays: bytes) -> str:
-    about = (area, *standing.stamp, standing.rewritten, xxh3_64_hexdigest(arrays))
+def _blob(db: sqlite3.Connection, row: int) -> bytes:
+    with db.blobopen("packed", "bytes", row, readonly=True) as blob:  # SELECT would copy it twice.
+        return blob.read()
+
+
+def _checksum(area: str, standing: changes.Standing, *packed: bytes) -> str:
+    about = (area, *standing.stamp, standing.rewritten, *map(xxh3_64_hexdigest, packed))
     return xxh3_64_hexdigest(repr(about).encode())

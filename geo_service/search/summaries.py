@@ -35,7 +35,9 @@ def channels(finder: Finder, atlas: Atlas, question: Question, as_of: int) -> li
         matches = Matches.gathered(hits, TAG)
         tag_ids, tag_places = np.unique(matches.ints[TAG], return_inverse=True)
         numbers: dict[str, int] = {}
-        paths = ["/".join(path.split("/")[:depth]) for _, path in atlas.tags.of(tag_ids.tolist())]
+        paths = [
+            "/".join(path.split("/")[:depth]) for path in atlas.labels.of_tags(tag_ids.tolist())
+        ]
         below = np.array([numbers.setdefault(path, len(numbers)) for path in paths])
         order, bounds, _ = grouped(below[tag_places])
         page_ids, bids = matches.ints[: BID + 1].take(order, axis=1)

@@ -76,6 +76,25 @@ def test_a_shard_from_a_history_that_a_restore_took_away_is_not_believed(
     assert (found[f"{URL}kept"], f"{URL}lost" in found) == (9, False)
 
 
+def test_a_title_follows_the_ledger_whenever_the_shard_was_written(sqlite_rig, shard, tmp_path):
+    def title():
+        titles = {item.url: item.title for item in sqlite_rig.geo.query(48.86, 2.35, 1, limit=999)}
+        sqlite_rig.stop()
+        assert sqlite_rig.audit("geo") == []
+        return titles[URL]
+
+    ledger = sqlite_rig.store("geo").path
+    shutil.copy(ledger, tmp_path / "ledger")
+    assert title() == ""
+    sqlite_rig.geo.rate("ben", URL, -30, 20, 1, title="From afar, ünï code")
+    assert title() == "From afar, ünï code"
+    sqlite_rig.geo.retitle_page(URL, "Corrected")
+    shard.unlink()
+    assert [title(), title()] == ["Corrected"] * 2
+    shutil.copy(tmp_path / "ledger", ledger)
+    assert title() == ""
+
+
 def test_the_cache_keeps_its_bound_and_a_wide_query_does_not_flush_it(sqlite_rig):
     sqlite_rig.configure(cache_mb=1)
     geo, misses = sqlite_rig.geo, 'cache_lookups_total{result="miss"}'

@@ -1,13 +1,11 @@
 """Calls that spend, earn and account for credit."""
 
-from datetime import UTC
-
 from renown.calls import Call, Mode, Service, rpc
 from renown.geo.routing import routing
 from renown.geo.types import Account, Bonus, Entry, Payout, Receipt, Standing, Standings
 from renown.geo.v1 import geo_pb2 as pb
 from renown.results import Page, page_of
-from renown.wire import build, decode_all, decoder, or_new_id
+from renown.wire import build, decode_all, decoder, moment_of, or_new_id
 
 
 class Economy(Service[Mode]):
@@ -107,9 +105,9 @@ class Economy(Service[Mode]):
 
 def _payout(reply: pb.PayBonusesResponse) -> Payout:
     bonuses = decode_all(Bonus, reply.bonuses)
-    return Payout(bonuses, reply.paid, reply.period_ends_at.ToDatetime(UTC))
+    return Payout(bonuses, reply.paid, moment_of(reply.period_ends_at))
 
 
 def _standings(reply: pb.ListStandingsResponse) -> Standings:
     standings = decode_all(Standing, reply.standings)
-    return Standings(standings, reply.next_page_token, reply.period_ends_at.ToDatetime(UTC))
+    return Standings(standings, reply.next_page_token, moment_of(reply.period_ends_at))

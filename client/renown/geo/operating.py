@@ -1,14 +1,13 @@
 """Calls for those who run the service: moving ratings, moderating, and measuring."""
 
 from collections.abc import Iterable
-from datetime import UTC
 
 from renown.calls import Call, Mode, Service, import_call, rpc
 from renown.geo.types import AreaCoverage, ChannelSessions, HiddenPage, Rating, Statistics
 from renown.geo.v1 import geo_pb2 as pb
 from renown.geo.v1 import operating_pb2, resources_pb2
 from renown.results import ImportReport, Page, page_of
-from renown.wire import build, decoder, invalid, or_new_id, several, timestamp
+from renown.wire import build, decoder, invalid, moment_of, or_new_id, several, timestamp
 
 
 class Operating(Service[Mode]):
@@ -131,6 +130,6 @@ def _exported(row: resources_pb2.Rating) -> Rating:
         row.tag or None,
         row.bid,
         row.user or None,
-        row.at.ToDatetime(UTC),
+        moment_of(row.at),
         row.id,
     )
