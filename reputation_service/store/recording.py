@@ -15,6 +15,9 @@ from service_kit.imports import digest_of, key_of_id
 from service_kit.storage.connection import Reader
 from service_kit.storage.writer import Transaction
 
+_SERIALS_PER_BATCH = 2**14
+"""A batch's undated rows get neighbouring keys, which spares its commit a page for each."""
+
 
 class Effect(IntEnum):
     """Request ids remember these numbers."""
@@ -33,7 +36,8 @@ class Submission(NamedTuple):
         if self.id:
             return key_of_id(self.id)
         if self.feedback.time_us is None:
-            return digest(str(serial).encode())
+            batch, place = divmod(serial, _SERIALS_PER_BATCH)
+            return f"{digest(str(batch).encode())}.{place}"
         return f"{digest_of(self.feedback)}.{serial}"
 
 
@@ -93,7 +97,8 @@ def _remove(transaction: Transaction, market_id: int, old: Sequence[Stored]) -> 
 
 def _serials(reader: Reader, market_id: int, submissions: Sequence[Submission]) -> list[int]:
     """Makes every submission with no id a new row, however like another it is."""
-    serials = [0 if submission.id else secrets.randbits(63) for submission in submissions]
+    first = secrets.randbelow(2**63 // _SERIALS_PER_BATCH) * _SERIALS_PER_BATCH
+    serials = [0 if each.id else first + place for place, each in enumerate(submissions)]
     alike = defaultdict(list)
     for place, submission in enumerate(submissions):
         if not submission.id and submission.feedback.time_us is not None:
