@@ -56,6 +56,9 @@ class Predictions:
         columns = zip(*(vars(part).values() for part in parts), strict=True)
         return cls(*map(np.concatenate, columns))
 
+    def take(self, rows: Ints) -> Predictions:
+        return Predictions(*(column[rows] for column in vars(self).values()))
+
 
 @dataclass(frozen=True)
 class Contribution:
@@ -132,7 +135,7 @@ class Description:
 
     def has_seen(self, paths: Sequence[str]) -> Mask:
         """Mark the categories that the fit had feedback in."""
-        return np.array([path in self._paths for path in paths], np.bool_)
+        return np.fromiter(map(self._paths.__contains__, paths), np.bool_, len(paths))
 
     @cached_property
     def _paths(self) -> frozenset[str]:

@@ -51,11 +51,6 @@ def score(model: Model[Any], table: FeedbackTable) -> Validation | None:
     return summarise(held_out, model.backtest(held_out).quality)
 
 
-def validate(fit: Fitter, table: FeedbackTable) -> Validation | None:
-    """Fit without the held-out workers, and score on them."""
-    return score(fit(table.take(~is_held_out(table))), table)
-
-
 @dataclass(frozen=True)
 class Comparison:
     """A candidate and the live model, on rows that neither was fitted on."""

@@ -82,7 +82,7 @@ def test_the_reported_validation_is_what_a_fit_without_those_workers_scores():
     table = simulate(replace(SHORT, rust=0.2)).table
     reported, measured = (
         pooled.fit(table).describe().validation,
-        validation.validate(pooled.fit, table),
+        validation.score(pooled.fit(table.take(~validation.is_held_out(table))), table),
     )
     assert reported.rows == measured.rows
     assert reported.average_squared_error == measured.average_squared_error

@@ -12,10 +12,10 @@ from reputation_service.model.pooled import history
 from reputation_service.model.pooled.history import Sums
 from reputation_service.model.pooled.skills import Skills
 
-PRIOR_EVIDENCE = np.array([2, 2, 1, 0.5, 0.01])[:, None]
+PRIOR_EVIDENCE = np.array([2, 2, 1, 0.5, 0.01])
 """Pulls the mean at each rate of forgetting towards zero."""
 DAY_SECONDS = 86_400
-GAP_UNITS_SECONDS = np.array([10, DAY_SECONDS])[:, None, None]
+GAP_UNITS_SECONDS = (10, DAY_SECONDS)
 """Gaps far below the first unit, such as those that only put equal times in order, do not show."""
 EDGE = 0.01
 
@@ -37,6 +37,12 @@ class Questions:
     node: Ints
     skills: Skills
     seconds: Floats
+
+    def sole(self) -> Questions:
+        """Return the only question, less that axis: numbers add ten times as fast as arrays do."""
+        sums = Sums(self.sums.worker[:, 0], self.sums.group[:, 0], self.sums.category[:, 0])
+        skills = self.skills.at(0)
+        return Questions(sums, self.factors[..., 0], self.node[0], skills, self.seconds[0])
 
 
 @dataclass(frozen=True)
@@ -74,7 +80,7 @@ def describe(questions: Questions) -> Features:
     elapsed_seconds = now - _moments_seconds(levels, sums.worker)
     values = np.concatenate(
         (
-            (np.ones(len(skill)), skill * per_sd),
+            (skill**0, skill * per_sd),
             2 / experience,  # novelty
             np.log(experience) / 2,
             (experience[CATEGORY] / experience[WORKER] * 2,),  # how specialised
@@ -96,14 +102,14 @@ def _moments_seconds(levels: Floats, worker: Floats) -> Floats:
 
 def _timing(elapsed_seconds: Floats, now: Floats) -> tuple[ArrayLike, ...]:
     """The gap at each level, the age of the history, and the date, since scores inflate."""
-    gaps = np.log1p(elapsed_seconds[:AGE] / GAP_UNITS_SECONDS) / 5
+    gaps = [np.log1p(elapsed_seconds[:AGE] / unit) / 5 for unit in GAP_UNITS_SECONDS]
     age = np.log1p(elapsed_seconds[AGE] / DAY_SECONDS) / 3
     return (*gaps, (age, now / (5 * 365 * DAY_SECONDS)))
 
 
 def _form(levels: Floats, per_sd: float) -> tuple[Floats, ...]:
     """At each level: the mean residual at every rate of forgetting, and the recent spread."""
-    scale = per_sd / (levels[:, history.EVIDENCE] + PRIOR_EVIDENCE)
+    scale = per_sd / (levels[:, history.EVIDENCE].swapaxes(1, -1) + PRIOR_EVIDENCE).swapaxes(1, -1)
     means = levels[:, history.RESIDUALS] * scale
     squares = levels[:, history.RECENT_SQUARES] * scale[:, history.RECENT] * per_sd
     return (*means, np.sqrt(squares - means[:, history.RECENT] ** 2 + 0.01))

@@ -15,7 +15,7 @@ def influences(reader: Reader, keeper: StateKeeper, state: State, category: str)
 
     Column k runs the posterior as if past category k had a mean residual of 1, and the others 0.
     """
-    paths = list(state.categories)
+    paths = state.categories
     nodes, groups = reader.hierarchy.locate_all(paths)
     past, factors = keeper.gather([state] * len(paths), groups, paths)
     skills, evidence = reader.skills.at(nodes), past.category[history.TOTAL_EVIDENCE]

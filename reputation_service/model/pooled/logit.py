@@ -37,8 +37,8 @@ class Linear:
 
     def apply(self, inputs: Floats, node: Ints) -> Floats:
         """Return the change in log odds."""
-        varying = inputs[:, : len(VARYING)] * self.by_node.take(node, axis=0)
-        change: Floats = inputs @ self.shared + varying.sum(axis=1)
+        varying = inputs[..., : len(VARYING)] * self.by_node.take(node, axis=0)
+        change: Floats = inputs @ self.shared + varying.sum(axis=-1)
         return change
 
 

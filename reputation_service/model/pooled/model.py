@@ -54,7 +54,11 @@ class PooledModel:
         self, states: Sequence[State], categories: Sequence[str], times_us: Sequence[int]
     ) -> Predictions:
         questions = self.ask(states, categories, times_us)
-        return self._answer(questions, self.description.has_seen(categories))
+        is_known = self.description.has_seen(categories)
+        if len(states) != 1:
+            return self._answer(questions, is_known)
+        alone = self._answer(questions.sole(), is_known[0])
+        return Predictions(*(np.array([value]) for value in vars(alone).values()))
 
     def ask(
         self, states: Sequence[State], categories: Sequence[str], times_us: Sequence[int]

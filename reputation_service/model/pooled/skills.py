@@ -5,12 +5,14 @@
 
 The posterior passes up the tree. A category's scores make a message about what it shares with
 its group; the group's summed messages make one about the factors. Messages add, so each is
-kept as a running sum. In every array here the last axis runs over rows or questions.
+kept as a running sum. In every array here the last axis runs over rows or questions,
+unless there is a sole question.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -42,18 +44,18 @@ class Skills:
         noise = PRIOR_VARIANCE * PRIOR_NOISE_SHARE
         return cls(np.array(root), PRIOR_GROUP_SHARE * skill, noise, PRIOR_VARIANCE)
 
-    def at(self, nodes: Ints) -> Skills:
+    def at(self, nodes: Ints | int) -> Skills:
         """Return the parameters with one column for each of `nodes`."""
         columns = self.by_category.take(nodes, axis=1)
         return Skills(columns, self.group_variance, self.noise_variance, self.score_variance)
 
     @property
     def mean(self) -> Floats:
-        return self.by_category[0, :]
+        return cast("Floats", self.by_category[0])
 
     @property
     def own_variance(self) -> Floats:
-        return self.by_category[1, :]
+        return cast("Floats", self.by_category[1])
 
     @property
     def loadings(self) -> Floats:
@@ -82,7 +84,8 @@ class Skills:
 
     def group_uncertainty(self, group: Floats) -> Floats:
         """Return the posterior variance of the group part, were the factors known."""
-        return self.group_variance / (1 + self.group_variance * group[-1, :])
+        precision: Floats = group[-1]
+        return self.group_variance / (1 + self.group_variance * precision)
 
     def posterior(
         self, evidence: Floats, residual_sum: Floats, group: Floats, factors: Floats
