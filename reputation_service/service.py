@@ -1,7 +1,7 @@
 """Puts the reputation service together."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from types import SimpleNamespace
 
 from renown.reputation.v1 import reputation_pb2
@@ -10,7 +10,10 @@ from reputation_service.handlers.feedback import FeedbackHandlers
 from reputation_service.handlers.markets import MarketHandlers
 from reputation_service.handlers.models import ModelHandlers
 from reputation_service.handlers.predictions import PredictionHandlers
+from reputation_service.predicting.cache import Cache
 from reputation_service.predicting.catalogue import Catalogue
+from reputation_service.predicting.preloading import Preloader
+from reputation_service.predicting.states import States
 from reputation_service.refitting import Refitter
 from reputation_service.settings import ReputationSettings
 from reputation_service.store import changes
@@ -22,18 +25,24 @@ from service_kit.pending import Imports
 
 @contextmanager
 def _open(settings: ReputationSettings, resources: Resources) -> Iterator[object]:
-    database = resources.database
-    catalogue = Catalogue(database, settings.cache_mb * 2**20, resources.metrics)
+    database, metrics = resources.database, resources.metrics
+    model_bytes = settings.cache_mb * 2**20 // 4
+    cache = Cache(3 * model_bytes, notes_changed=settings.preload_workers)
+    catalogue = Catalogue(database, cache, model_bytes, metrics)
+    states = States(database, cache, metrics)
     imports, refitter = Imports(database, FILLED_BY_IMPORTS), Refitter(settings, resources)
     with (
         Chore("following the record", catalogue.catch_up, every_s=1),
+        Preloader(resources, catalogue, cache, states)
+        if settings.preload_workers
+        else nullcontext(),
         Chore("pruning the log", lambda: changes.prune(database), every_s=600),
         Chore("dropping abandoned imports", imports.drop_abandoned, every_s=60),
         Chore("refitting", refitter.refit_those_due, every_s=settings.refit_check_seconds),
     ):
         yield _joined(
-            FeedbackHandlers(resources, catalogue, imports),
-            PredictionHandlers(catalogue, database.clock),
+            FeedbackHandlers(resources, imports),
+            PredictionHandlers(catalogue, states, database.clock),
             ModelHandlers(resources, catalogue, refitter),
             MarketHandlers(database),
         )

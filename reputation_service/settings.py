@@ -10,3 +10,5 @@ class ReputationSettings(Settings):
     """Refit unasked after this many new scores, or a tenth of the last fit's if more. 0: never."""
     refit_check_seconds: float = Field(300, gt=0, le=366 * 86_400)
     """How often to look for markets that are due a refit."""
+    preload_workers: bool = True
+    """Fill the cache in the background, so that no prediction waits for a history to be read."""

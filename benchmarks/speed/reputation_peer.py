@@ -1,7 +1,8 @@
 """LightGBM behind the same gRPC server, with every history already in memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import itemgetter
 
 import numpy as np
 
@@ -21,12 +22,8 @@ class BoostingHandlers:
         self, request: pb.BatchPredictQualityRequest, caller: Caller
     ) -> pb.BatchPredictQualityResponse:
         response = pb.BatchPredictQualityResponse()
-        for worker, category, quality in self._predict(
-            [q.worker for q in request.questions], [q.category for q in request.questions]
-        ):
-            response.predictions.add(
-                worker=worker, category=category, quality=quality, basis=_BASIS
-            )
+        asked = [q.worker for q in request.questions], [q.category for q in request.questions]
+        _fill(response.predictions.add, self._predict(*asked))
         return response
 
     def rank_workers(
@@ -34,10 +31,7 @@ class BoostingHandlers:
     ) -> pb.RankWorkersResponse:
         response = pb.RankWorkersResponse()
         predicted = self._predict(request.workers, [request.category] * len(request.workers))
-        for worker, category, quality in sorted(predicted, key=lambda p: -p[2]):
-            response.predictions.add(
-                worker=worker, category=category, quality=quality, basis=_BASIS
-            )
+        _fill(response.predictions.add, sorted(predicted, key=itemgetter(2), reverse=True))
         return response
 
     def _predict(
@@ -59,7 +53,11 @@ class BoostingHandlers:
         return zip(workers, categories, qualities, strict=True)
 
 
-_BASIS = pb.BASIS_SAME_CATEGORY
+def _fill(add: Callable[[], pb.Prediction], answers: Iterable[tuple[str, str, float]]) -> None:
+    for answer in answers:
+        new = add()
+        new.worker, new.category, new.quality = answer
+        new.basis = pb.BASIS_SAME_CATEGORY
 
 
 @contextmanager

@@ -1,36 +1,36 @@
 """The RPCs that write, list and erase feedback."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
-from renown.errors import InvalidArgument, RenownError
+from renown.errors import InvalidArgument
 from renown.reputation.v1 import feedback_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from reputation_service.handlers import inputs
-from reputation_service.predicting.catalogue import Catalogue
 from reputation_service.scale import Scale
 from reputation_service.store import erasing, importing, listing, markets, recording
 from reputation_service.store.recording import Submission
-from reputation_service.store.rows import Stored
 from reputation_service.store.schema import TABLES_WITH_NAMES
 from service_kit import checks, paging
 from service_kit.access import Caller
 from service_kit.blueprint import Resources
-from service_kit.clock import to_timestamp
+from service_kit.clock import set_time
 from service_kit.imports import Checked, assigned_id, spooled
 from service_kit.lanes import Lane
 from service_kit.pending import Imports
+from service_kit.storage.connection import Row
 from service_kit.storage.writer import Transaction
 from service_kit.tickets import Outcome
 
+Listing = TypeVar("Listing", pb.ListFeedbackResponse, pb.ExportFeedbackResponse)
+
 
 class FeedbackHandlers:
-    def __init__(self, resources: Resources, catalogue: Catalogue, imports: Imports) -> None:
+    def __init__(self, resources: Resources, imports: Imports) -> None:
         self._database, self._scratch = resources.database, resources.scratch
-        self._catalogue, self._imports = catalogue, imports
+        self._imports = imports
         self._import_lane, self._erasure_lane = Lane("imports", running=2), Lane("erasures")
 
     def record_feedback(
@@ -44,8 +44,6 @@ class FeedbackHandlers:
             return recording.record(transaction, market.id, [submission])
 
         outcome = caller.ticket(request).write(self._database, record)
-        with suppress(RenownError):  # The write is made, whatever becomes of the cache.
-            self._catalogue.prepare(name, submission.feedback.worker)
         return pb.RecordFeedbackResponse(receipt=next(_receipts([submission], outcome)))
 
     def batch_record_feedback(
@@ -102,23 +100,23 @@ class FeedbackHandlers:
         found = listing.of_worker(
             self._database, self._market_id(request), worker, after, limit + 1
         )
-        page, token = paging.cut(request, found, listing.cursor_after)
-        return pb.ListFeedbackResponse(feedback=map(_feedback, page), next_page_token=token)
+        return _page(request, found, pb.ListFeedbackResponse())
 
     def export_feedback(
         self, request: pb.ExportFeedbackRequest, caller: Caller
     ) -> pb.ExportFeedbackResponse:
         after, limit = _feedback_cursor(request), paging.limit_of(request)
         found = listing.of_market(self._database, self._market_id(request), after, limit + 1)
-        page, token = paging.cut(request, found, listing.cursor_after)
-        return pb.ExportFeedbackResponse(feedback=map(_feedback, page), next_page_token=token)
+        return _page(request, found, pb.ExportFeedbackResponse())
 
     def list_workers(
         self, request: pb.ListWorkersRequest, caller: Caller
     ) -> pb.ListWorkersResponse:
         prefix = checks.text("prefix", request.prefix, checks.MAX_NAME_LENGTH)
         (after,), limit = paging.cursor_of(request, str) or ("",), paging.limit_of(request)
-        found = listing.workers(self._database, self._market_id(request), prefix, after, limit + 1)
+        market_id = self._market_id(request)
+        with self._database.snapshot() as reader:
+            found = listing.workers(reader, market_id, prefix, after, limit + 1)
         page, token = paging.cut(request, found, lambda last: last[:1])
         workers = [
             feedback_pb2.Worker(name=name, count=count, average=mean) for name, count, mean in page
@@ -169,14 +167,15 @@ def _feedback_cursor(request: Any) -> paging.Cursor | None:
     return paging.cursor_of(request, int, int, int)
 
 
-def _feedback(row: Stored) -> feedback_pb2.Feedback:
-    worker, category, score, time_us, rater, weight, given_id = row.feedback
-    return feedback_pb2.Feedback(
-        worker=worker,
-        category=category,
-        score=score,
-        at=to_timestamp(time_us or 0),
-        id=given_id or assigned_id(row.key),
-        rater=rater,
-        weight=weight,
-    )
+def _page(request: Any, found: Sequence[Row], response: Listing) -> Listing:
+    """From the columns of `SELECT_STORED`, filled in place: an export spends its time here."""
+    page, response.next_page_token = paging.cut(request, found, listing.cursor_after)
+    add = response.feedback.add
+    for worker, category, score, time_us, rater, weight, given_id, key, _, _, _ in page:
+        new = add()
+        new.worker, new.category, new.score, new.weight = worker, category, score, weight
+        new.id = given_id or assigned_id(key)
+        set_time(new.at, time_us)
+        if rater:
+            new.rater = rater
+    return response

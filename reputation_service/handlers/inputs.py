@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
+from operator import methodcaller
 from typing import Any, TypeVar
 
 from renown.calls import each
@@ -46,6 +47,28 @@ def category(text: str) -> str:
 def batch(field: str, items: Sequence[Any], check: Callable[[Any], T]) -> list[T]:
     checks.at_most(field, items, MAX_BATCH)
     return list(each(field, items, check))
+
+
+def workers(field: str, names: list[str]) -> list[str]:
+    """As `batch` would check them, but only one at a time if some name may be bad."""
+    checks.at_most(field, names, MAX_BATCH)
+    is_plain = all(map(str.strip, names)) and "\0" not in "".join(names)
+    if is_plain and max(map(len, names), default=0) <= checks.MAX_NAME_LENGTH:
+        return names
+    return batch(field, names, partial(checks.name, "worker"))
+
+
+def questions(
+    asked: Sequence[pb.Question],
+) -> tuple[list[str], list[str], list[int | None]]:
+    """The workers, the categories and the times."""
+    checks.at_most("questions", asked, MAX_BATCH)
+    asked = list(asked)
+    times: list[int | None] = [None] * len(asked)
+    if any(map(methodcaller("HasField", "at"), asked)):
+        times = batch("questions", asked, partial(checks.optional_time, field="at"))
+    names = workers("questions", [question.worker for question in asked])
+    return names, batch("questions", [question.category for question in asked], category), times
 
 
 def submission(row: feedback_pb2.Feedback) -> Submission:

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from operator import attrgetter
 from typing import Any
 
 from renown.reputation.v1 import reputation_pb2 as pb
 from reputation_service.handlers import inputs
 from reputation_service.model.interface import Explanation, Predictions
+from reputation_service.predicting.cache import LiveMarket
 from reputation_service.predicting.catalogue import Catalogue
-from reputation_service.predicting.states import LiveMarket
+from reputation_service.predicting.states import States
 from reputation_service.scale import Scale
 from service_kit import checks, paging
 from service_kit.access import Caller
@@ -18,46 +18,48 @@ from service_kit.clock import Clock
 
 
 class PredictionHandlers:
-    def __init__(self, catalogue: Catalogue, clock: Clock) -> None:
-        self._catalogue, self._clock = catalogue, clock
+    def __init__(self, catalogue: Catalogue, states: States, clock: Clock) -> None:
+        self._catalogue, self._states, self._clock = catalogue, states, clock
 
     def predict_quality(
         self, request: pb.PredictQualityRequest, caller: Caller
     ) -> pb.PredictQualityResponse:
-        worker, category, at_us = _question(request)
-        live, state, time_us = self._one_worker(request, worker, at_us)
+        category = inputs.category(request.category)
+        worker, live, state, time_us = self._one_worker(request)
         predicted = live.model.predict([state], [category], [time_us])
-        (prediction,) = _messages(pb.Prediction, live, [worker], [category], predicted)
+        response = pb.PredictQualityResponse()
+        _fill(lambda: response.prediction, live, [worker], [category], predicted)
         if request.explain:
             explained = live.model.explain(state, category, time_us)
-            prediction.explanation.CopyFrom(_explanation(explained, live.market.scale))
-        return pb.PredictQualityResponse(prediction=prediction)
+            response.prediction.explanation.CopyFrom(_explanation(explained, live.market.scale))
+        return response
 
     def batch_predict_quality(
         self, request: pb.BatchPredictQualityRequest, caller: Caller
     ) -> pb.BatchPredictQualityResponse:
-        questions = inputs.batch("questions", request.questions, _question)
-        workers, categories, times = zip(*questions, strict=True) if questions else ((), (), ())
+        workers, categories, times = inputs.questions(request.questions)
+        live, predicted = self._predict(request, workers, categories, times)
         response = pb.BatchPredictQualityResponse()
-        self._answer(request, response, workers, categories, times)
+        _fill(response.predictions.add, live, workers, categories, predicted)
         return response
 
     def rank_workers(
         self, request: pb.RankWorkersRequest, caller: Caller
     ) -> pb.RankWorkersResponse:
-        named = inputs.batch("workers", request.workers, partial(checks.name, "worker"))
+        named = inputs.workers("workers", list(request.workers))
         workers, by = list(dict.fromkeys(named)), inputs.choice("by", pb.RankBy, request.by)
         categories = [inputs.category(request.category)] * len(workers)
         times = [checks.optional_time(request, "at")] * len(workers)
-        response = pb.RankWorkersResponse()
-        self._answer(request, response, workers, categories, times)
+        live, predicted = self._predict(request, workers, categories, times)
         # Rounded, so that equal histories tie wherever in a batch they were computed.
-        response.predictions.sort(key=lambda each: -round(getattr(each, by), 9))
+        order = (-getattr(predicted, by).round(9)).argsort(kind="stable")
+        ranked = [workers[place] for place in order.tolist()]
+        response = pb.RankWorkersResponse()
+        _fill(response.predictions.add, live, ranked, categories, predicted.take(order))
         return response
 
     def get_profile(self, request: pb.GetProfileRequest, caller: Caller) -> pb.GetProfileResponse:
-        worker, at_us = checks.name("worker", request.worker), checks.optional_time(request, "at")
-        live, state, time_us = self._one_worker(request, worker, at_us)
+        worker, live, state, time_us = self._one_worker(request)
         model, scale = live.model, live.market.scale
         history = model.explain(state, "", time_us)
         own = sorted(history.parts, key=lambda part: (-part.count, part.category))
@@ -91,32 +93,25 @@ class PredictionHandlers:
         )
 
     def _one_worker(
-        self, request: Any, worker: str, at_us: int | None
-    ) -> tuple[LiveMarket, Any, int]:
-        """The market, the worker's state, and the time to predict for."""
+        self, request: pb.PredictQualityRequest | pb.GetProfileRequest
+    ) -> tuple[str, LiveMarket, Any, int]:
+        """The worker, the market, the worker's state, and the time to predict for."""
+        worker, at_us = checks.name("worker", request.worker), checks.optional_time(request, "at")
         live = self._catalogue.live(inputs.market_name(request))
-        (state,) = self._catalogue.states.at(live, [worker], [at_us])
-        return live, state, self._clock() if at_us is None else at_us
+        (state,) = self._states.at(live, [worker], [at_us])
+        return worker, live, state, self._clock() if at_us is None else at_us
 
-    def _answer(
+    def _predict(
         self,
         request: Any,
-        response: pb.BatchPredictQualityResponse | pb.RankWorkersResponse,
         workers: Sequence[str],
         categories: Sequence[str],
         times: Sequence[int | None],
-    ) -> None:
+    ) -> tuple[LiveMarket, Predictions]:
         live, now_us = self._catalogue.live(inputs.market_name(request)), self._clock()
-        states = self._catalogue.states.at(live, workers, times)
-        predicted = live.model.predict(
-            states, categories, [now_us if at_us is None else at_us for at_us in times]
-        )
-        _messages(response.predictions.add, live, workers, categories, predicted)
-
-
-def _question(asked: pb.Question | pb.PredictQualityRequest) -> tuple[str, str, int | None]:
-    worker = checks.name("worker", asked.worker)
-    return worker, inputs.category(asked.category), checks.optional_time(asked, "at")
+        states = self._states.at(live, workers, times)
+        times_us = [now_us if at_us is None else at_us for at_us in times]
+        return live, live.model.predict(states, categories, times_us)
 
 
 def _rows(predicted: Predictions, scale: Scale) -> Iterator[tuple[Any, ...]]:
@@ -126,31 +121,19 @@ def _rows(predicted: Predictions, scale: Scale) -> Iterator[tuple[Any, ...]]:
     return zip(*[column.tolist() for column in columns], strict=True)
 
 
-def _messages(
-    make: Callable[..., pb.Prediction],
+def _fill(
+    new_message: Callable[[], pb.Prediction],
     live: LiveMarket,
     workers: Sequence[str],
     categories: Sequence[str],
     predicted: Predictions,
-) -> list[pb.Prediction]:
-    """`make` can be a repeated field's `add`, which spares a long answer being copied."""
-    version = live.market.live_version
-    return [
-        make(
-            worker=worker,
-            category=category,
-            quality=quality,
-            low=low,
-            high=high,
-            basis=basis,
-            count=count,
-            category_count=category_count,
-            model_version=version,
-        )
-        for worker, category, (quality, low, high, basis, count, category_count) in zip(
-            workers, categories, _rows(predicted, live.market.scale), strict=True
-        )
-    ]
+) -> None:
+    """Writes into messages that are already in the response, which spares them being copied."""
+    version, rows = live.market.live_version, _rows(predicted, live.market.scale)
+    for worker, category, row in zip(workers, categories, rows, strict=True):
+        new = new_message()
+        new.worker, new.category, new.model_version = worker, category, version
+        new.quality, new.low, new.high, new.basis, new.count, new.category_count = row
 
 
 def _explanation(explained: Explanation, scale: Scale) -> pb.Explanation:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 
 from reputation_service.model.interface import Model
-from reputation_service.predicting.states import LiveMarket, States
+from reputation_service.predicting.cache import Cache, LiveMarket
 from reputation_service.store import changes, markets, models
 from reputation_service.store.markets import Market
 from service_kit.clock import SECOND_US
@@ -25,21 +25,22 @@ class _Loaded(NamedTuple):
     nbytes: int
 
 
-class _Listed(NamedTuple):
+class Listed(NamedTuple):
     market: Market
     epoch: int
 
 
 class Catalogue:
-    def __init__(self, database: Database, max_bytes: int, metrics: Metrics) -> None:
-        self._database = database
-        self.states = States(database, max_bytes * 3 // 4, metrics)
-        self._markets: dict[str, _Listed] = {}
+    def __init__(
+        self, database: Database, cache: Cache, model_bytes: int, metrics: Metrics
+    ) -> None:
+        self._database, self._cache = database, cache
+        self._markets: dict[str, Listed] = {}
         self._epochs = count()
         self._oldest_fit_us: int | None = None
         # A model larger than the whole cache must still serve, and so counts as filling it.
         self._models: LRUCache[tuple[int, int, int], _Loaded] = LRUCache(
-            max_bytes // 4, lambda loaded: min(loaded.nbytes, max_bytes // 4)
+            model_bytes, lambda loaded: min(loaded.nbytes, model_bytes)
         )
         self._restores = 0
         self._models_lock = threading.Lock()
@@ -49,7 +50,7 @@ class Catalogue:
         metrics.gauge(
             "cache_bytes",
             "Memory that cached workers and models take",
-            lambda: self.states.nbytes + self._models.currsize,
+            lambda: cache.nbytes + self._models.currsize,
         )
         metrics.gauge("model_age_seconds", "The age of the oldest live model", self._model_age_s)
 
@@ -61,11 +62,9 @@ class Catalogue:
             return LiveMarket(market, self.model(market, market.live_version), listed.epoch)
         raise markets.unknown(name)
 
-    def prepare(self, name: str, worker: str) -> None:
-        """After a write, brings a cached worker up to date, to spare their next prediction."""
-        listed = self._markets.get(name)
-        if listed and self.states.holds(listed.market.id, listed.epoch, worker):
-            self.states.extend(self.live(name), worker)
+    def listed(self) -> list[Listed]:
+        """Every market, as of the last catching up."""
+        return list(self._markets.values())
 
     def model(self, market: Market, version: int) -> Model[Any]:
         key = self._restores, market.id, version  # After a restore, a version can be another model.
@@ -88,14 +87,14 @@ class Catalogue:
             self._reload(reader, kept={})
             return
         recent = changes.since(reader, since)
-        self.states.notice(recent)
+        self._cache.notice(recent)
         if changed := {change.market_id for change in recent if change.worker is None}:
             listed = self._markets.items()
             self._reload(reader, {k: v for k, v in listed if v.market.id not in changed})
 
-    def _reload(self, reader: Reader, kept: dict[str, _Listed]) -> None:
+    def _reload(self, reader: Reader, kept: dict[str, Listed]) -> None:
         self._markets = {
-            market.name: kept.get(market.name) or _Listed(market, next(self._epochs))
+            market.name: kept.get(market.name) or Listed(market, next(self._epochs))
             for market in markets.every(reader)
         }
         self._oldest_fit_us = models.oldest_live_fit_us(reader)

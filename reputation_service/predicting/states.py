@@ -1,135 +1,67 @@
 """Workers' histories as folded by the live model: from memory, else from the record."""
 
-import threading
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, cast
 
 import numpy as np
-from cachetools import LRUCache
 
-from reputation_service.model.interface import Model
+from reputation_service.predicting.cache import Cache, Entry, LiveMarket
 from reputation_service.store import histories
-from reputation_service.store.changes import Change
-from reputation_service.store.markets import Market
 from service_kit.metrics import Metrics
 from service_kit.storage.connection import Reader
 
-_ENTRY_BYTES = 600
-_BEFORE_ANY_TIME = -(2**63)
 _SHORT_HISTORY = 50
 """Many histories this short are folded together for less than it costs to extend each."""
 
 
-class LiveMarket(NamedTuple):
-    market: Market
-    model: Model[Any]
-    epoch: int
-    """Changes whenever every state of the market may be wrong: with its model, say."""
-
-
-@dataclass(slots=True)
-class _Entry:
-    state: Any
-    epoch: int
-    rows: int = 0
-    last_us: int = _BEFORE_ANY_TIME
-    last_number: int = 0
-    is_behind: bool = False
-    """Rows have been added since, and nothing else has changed."""
-
-
 class States:
-    def __init__(self, reader: Reader, max_bytes: int, metrics: Metrics) -> None:
-        self._reader = reader
-        self._entries: LRUCache[tuple[int, str], _Entry] = LRUCache(max_bytes, _size)
-        self._claims: dict[tuple[int, str], object] = {}
-        """Workers being read. A change takes the claim away, so that what was read is not kept."""
-        self._lock = threading.Lock()
+    def __init__(self, reader: Reader, cache: Cache, metrics: Metrics) -> None:
+        self._reader, self._cache = reader, cache
         lookups = metrics.counter("cache_lookups", "Workers looked for in memory", "result")
         self._hits, self._misses = lookups.labels("hit"), lookups.labels("miss")
-
-    @property
-    def nbytes(self) -> float:
-        return self._entries.currsize
-
-    def holds(self, market_id: int, epoch: int, worker: str) -> bool:
-        with self._lock:
-            entry = self._entries.get((market_id, worker))
-        return entry is not None and entry.epoch == epoch
-
-    def notice(self, recent: Iterable[Change]) -> None:
-        with self._lock:
-            for market_id, worker, only_added in recent:
-                key = market_id, worker or ""
-                self._claims.pop(key, None)
-                if entry := self._entries.get(key):
-                    entry.is_behind = True
-                    if not only_added:
-                        del self._entries[key]
 
     def at(
         self, live: LiveMarket, workers: Sequence[str], times: Sequence[int | None]
     ) -> list[Any]:
         """For each worker, the state from feedback strictly before the time, or with None all."""
-        found = self._latest(live, workers, may_fold=True)
-        entries = [found[worker] for worker in workers]
+        entries, folded = self._latest(live, workers)
+        if folded:
+            self._misses.inc(folded)
+        self._hits.inc(len(workers) - folded)
+        for entry in entries:
+            entry.was_used = True
         states = [entry.state for entry in entries]
-        past = [
-            place
+        if past := {
+            place: (workers[place], time_us)
             for place, time_us in enumerate(times)
             if time_us is not None and time_us <= entries[place].last_us
-        ]
-        if past:
-            moments = [(workers[place], times[place] or 0) for place in past]
-            for place, state in zip(past, self._earlier(live, moments), strict=True):
+        }:
+            for place, state in zip(past, self._earlier(live, list(past.values())), strict=True):
                 states[place] = state
         return states
 
-    def extend(self, live: LiveMarket, worker: str) -> None:
-        """Takes in a worker's new rows, if that needs no reading of their whole history."""
-        self._latest(live, [worker], may_fold=False)
+    def load(self, live: LiveMarket, workers: Sequence[str]) -> None:
+        """Brings workers into memory before anybody asks about them."""
+        self._latest(live, workers)
 
-    def _latest(
-        self, live: LiveMarket, workers: Sequence[str], *, may_fold: bool
-    ) -> dict[str, _Entry]:
-        market_id, epoch, claim = live.market.id, live.epoch, object()
-        found: dict[str, _Entry] = {}
-        stale: dict[str, _Entry | None] = {}
-        with self._lock:
-            for worker in workers:
-                entry = self._entries.get((market_id, worker))
-                if entry and entry.epoch == epoch and not entry.is_behind:
-                    found[worker] = entry
-                else:
-                    stale[worker] = entry if entry and entry.epoch == epoch else None
-                    self._claims[market_id, worker] = claim
-        missing: list[str] = []
-        if stale:
-            try:
-                found |= self._extended(live, stale)
-                if may_fold and (missing := [worker for worker in stale if worker not in found]):
-                    found |= self._folded(live, missing)
-                    self._misses.inc(len(missing))
-            finally:
-                self._keep(market_id, claim, {worker: found.get(worker) for worker in stale})
-        if may_fold:
-            self._hits.inc(len(found) - len(missing))
-        return found
+    def _latest(self, live: LiveMarket, workers: Sequence[str]) -> tuple[list[Entry], int]:
+        """Each worker's entry, and how many whole histories had to be read."""
+        cached = self._cache.current(live, workers)
+        if all(cached):
+            return cast("list[Entry]", cached), 0
+        asked = list(zip(workers, cached, strict=True))
+        stale = list({worker: None for worker, entry in asked if not entry})
+        with self._cache.renewing(live, stale) as (earlier, renewed):
+            renewed |= self._extended(live, earlier)
+            if missing := [worker for worker in stale if worker not in renewed]:
+                renewed |= self._folded(live, missing)
+        return [entry or renewed[worker] for worker, entry in asked], len(missing)
 
-    def _keep(self, market_id: int, claim: object, read: Mapping[str, _Entry | None]) -> None:
-        with self._lock:
-            for worker, entry in read.items():
-                if self._claims.get((market_id, worker)) is claim:
-                    del self._claims[market_id, worker]
-                    self._entries.pop((market_id, worker), None)
-                    if entry and _size(entry) <= self._entries.maxsize:
-                        self._entries[market_id, worker] = entry
-
-    def _folded(self, live: LiveMarket, workers: Sequence[str]) -> dict[str, _Entry]:
+    def _folded(self, live: LiveMarket, workers: Sequence[str]) -> dict[str, Entry]:
         read = histories.of_workers(self._reader, live.market, workers)
-        entries = {worker: _Entry(live.model.empty_state, live.epoch) for worker in workers}
+        entries = {}
         if len(read.table):
             states, bounds = live.model.fold(read.table), read.table.bounds
             for key, *facts in zip(
@@ -139,13 +71,16 @@ class States:
                 np.maximum.reduceat(read.number, bounds[:-1]).tolist(),
                 strict=True,
             ):
-                entries[workers[key]] = _Entry(states[key], live.epoch, *facts)
+                entries[workers[key]] = Entry(states[key], live.epoch, *facts)
+        for worker in workers:
+            if worker not in entries:
+                entries[worker] = Entry(live.model.empty_state, live.epoch)
         return entries
 
-    def _extended(self, live: LiveMarket, stale: Mapping[str, _Entry | None]) -> dict[str, _Entry]:
-        """Those who are cached, and whose new rows all belong at the end of their history."""
-        least_rows = _SHORT_HISTORY if len(stale) > 1 else 0
-        behind = {name: old for name, old in stale.items() if old and old.rows >= least_rows}
+    def _extended(self, live: LiveMarket, earlier: Mapping[str, Entry]) -> dict[str, Entry]:
+        """Those whose new rows all belong at the end of their history."""
+        least_rows = _SHORT_HISTORY if len(earlier) > 1 else 0
+        behind = {name: old for name, old in earlier.items() if old.rows >= least_rows}
         if not behind:
             return {}
         after = min(entry.last_number for entry in behind.values())
@@ -159,7 +94,7 @@ class States:
             if not len(new):  # They were read before the change was noticed.
                 entries[worker] = replace(old, is_behind=False)
             elif new.time_us[0] >= old.last_us and not is_correction.any():
-                entries[worker] = _Entry(
+                entries[worker] = Entry(
                     live.model.extend(old.state, new),
                     live.epoch,
                     old.rows + len(new),
@@ -192,7 +127,3 @@ class States:
                 states[key, end] = state = live.model.extend(state, table.take(slice(start, end)))
                 start = end
         return [states.get(cut, live.model.empty_state) for cut in cuts]
-
-
-def _size(entry: _Entry) -> int:
-    return _ENTRY_BYTES + int(entry.state.nbytes)

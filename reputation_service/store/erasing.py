@@ -32,6 +32,12 @@ def erase(transaction: Transaction, name: str, market_id: int | None) -> Sequenc
         markets.count_edits(transaction, each, edits=own + rated, growth=-own)
         changes.log_market(transaction, each)
         deleted, anonymised = deleted + own, anonymised + rated
+    transaction.execute(
+        "DELETE FROM rosters WHERE name = ? AND market_id IN "
+        "(SELECT id FROM markets WHERE id NOT IN ?)",
+        name,
+        list(holding.keys() - erasing),
+    )
     if len(erasing) == len(holding):
         transaction.execute("DELETE FROM people WHERE name = ?", name)
     return deleted, anonymised

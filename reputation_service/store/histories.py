@@ -1,5 +1,6 @@
 """Feedback as the models read it."""
 
+import sys
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from reputation_service.store.markets import Market
 from service_kit.storage.connection import Connection, Reader
 
 _COLUMNS = f"f.score, f.weight, f.time_us, COALESCE(f.rater_id, {NO_RATER}), f.arrival"
+_OF_NAMES = """FROM people p CROSS JOIN standing f
+    WHERE p.name IN ? AND f.market_id = ? AND f.worker_id = p.id"""
 _NUMBERS = [
     ("score", "f8"),
     ("weight", "f8"),
@@ -53,18 +56,22 @@ def of_workers(reader: Reader, market: Market, names: Sequence[str], after: int 
     """Their rows with numbers above `after`, in one query."""
     found = reader.rows(
         f"""SELECT p.name, (SELECT path FROM categories WHERE id = f.category_id),
-            {_COLUMNS}, f.number
-        FROM people p CROSS JOIN standing f
-        WHERE p.name IN ? AND f.market_id = ? AND f.worker_id = p.id AND f.number > ?""",
+            {_COLUMNS}, f.number {_OF_NAMES} AND f.number > ?""",
         list(names),
         market.id,
         after,
     )
     rows = np.array(found, _WORKER_ROW)
-    paths = list(dict.fromkeys(rows["category"]))
+    paths = list(map(sys.intern, dict.fromkeys(rows["category"])))  # States keep these.
     worker, category = _places(rows["worker"], names), _places(rows["category"], paths)
     table, order = _table(market, rows, worker, category, paths)
     return Histories(table, rows["number"][order], rows["arrival"][order])
+
+
+def lengths(reader: Reader, market: Market, names: Sequence[str]) -> dict[str, int]:
+    """How many rows each has, if any."""
+    sql = f"SELECT p.name, COUNT(*) {_OF_NAMES} GROUP BY p.name"
+    return dict(reader.rows(sql, list(names), market.id))
 
 
 def of_market(reader: Connection, market: Market) -> Everything:

@@ -119,7 +119,12 @@ class _Import:
             doomed = [*self._replaced, *self._recorded_meanwhile(transaction)]
             removed = rows.remove(transaction, market_id, doomed)
             markets.count_edits(transaction, market_id, edits=edits, growth=edits - removed)
-            changes.log_market(transaction, market_id)
+            if edits > BATCH_ROWS:
+                changes.log_market(transaction, market_id)
+            else:  # Caches keep everybody else.
+                added_to = self._worker_ids[self._worker_ids > 0].tolist()
+                touched = added_to + [row.worker_id for row in doomed]
+                changes.log_rewritten(transaction, market_id, touched)
         return self._spool.outcome()
 
     def _recorded_meanwhile(self, reader: Reader) -> list[rows.Stored]:

@@ -18,6 +18,10 @@ BREACHES = {
         OR NOT EXISTS (
             SELECT 1 FROM categories WHERE id = f.category_id AND market_id = f.market_id
         )""",
+    "feedback whose worker is not on its market's roster": """SELECT number FROM standing f
+        JOIN people p ON p.id = f.worker_id WHERE NOT EXISTS (
+            SELECT 1 FROM rosters WHERE (market_id, name, worker_id) = (f.market_id, p.name, p.id)
+        )""",
     "feedback that cannot be found by its id": f"""SELECT number FROM standing f
         WHERE NOT EXISTS (SELECT 1 FROM feedback_keys k WHERE k.key = f.key AND {_SAME_ROW})""",
     "feedback that shares an id": """SELECT MAX(number) FROM standing

@@ -99,7 +99,13 @@ def add(
             for new, key, number, arrival, _ in rows
         ),
     )
-    return [people[worker] for worker in workers]
+    worker_ids = [people[worker] for worker in workers]
+    transaction.execute(
+        "INSERT INTO rosters SELECT ?, name, id FROM people WHERE id IN ? ON CONFLICT DO NOTHING",
+        market_id,
+        list(set(worker_ids)),
+    )
+    return worker_ids
 
 
 def remove(transaction: Transaction, market_id: int, rows: Sequence[Stored]) -> int:

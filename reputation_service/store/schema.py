@@ -7,7 +7,7 @@ from service_kit.storage.schema import FOUNDATION, Migration
 PEOPLE = Names("people")
 """Workers and raters alike."""
 
-TABLES_WITH_NAMES = ("people", "given_ids")
+TABLES_WITH_NAMES = ("people", "rosters", "given_ids")
 FILLED_BY_IMPORTS = (
     Filled("feedback_keys", "key", "number"),
     Filled("given_ids", "number", "number"),
@@ -28,6 +28,13 @@ CREATE TABLE markets (
 );
 
 CREATE TABLE people (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+-- Who has had feedback in each market, so that listing them passes no rater and no other market.
+CREATE TABLE rosters (
+    market_id INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    worker_id INTEGER NOT NULL,
+    PRIMARY KEY (market_id, name)
+) WITHOUT ROWID;
 CREATE TABLE categories (
     id INTEGER PRIMARY KEY,
     market_id INTEGER NOT NULL,

@@ -33,6 +33,12 @@ def simulated(workers=80, seed=0):
     return tuple(sorted(rows, key=lambda row: row.at))
 
 
+def fitted(rig, method="pooled"):
+    rig.reputation.import_feedback(simulated())
+    rig.reputation.refit(method)
+    return rig.reputation
+
+
 def numbers(predictions):
     """What two sets of answers must agree on, flat for `pytest.approx`."""
     return [x for p in predictions for x in (p.quality, p.low, p.high, p.count, p.category_count)]

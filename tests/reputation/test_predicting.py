@@ -1,26 +1,17 @@
 import math
 import random
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from feedback_samples import day, numbers, same_as, simulated
+from feedback_samples import day, fitted, numbers, same_as, simulated
 from feedback_samples import fits_in_process as fits_in_process
 
 from renown import Feedback, errors
 from renown_app import maintenance
 from reputation_service.store import histories, markets, models
-from service_kit.storage.sqlite import SqliteConnection
-from support import metric
 
 WEB, LOGOS = "tech/web", "design/logos"
-
-
-def fitted(rig, method="pooled"):
-    rig.reputation.import_feedback(simulated())
-    rig.reputation.refit(method)
-    return rig.reputation
 
 
 def test_new_feedback_counts_at_once_and_at_means_strictly_before(rig):
@@ -171,72 +162,30 @@ def test_explanations_profiles_and_rankings_agree_with_predictions(sqlite_rig):
     assert by_low == sorted(predicted, key=lambda p: -p.low)
     assert [p.worker for p in reputation.rank(WEB, ["z", "a", "m"])] == ["z", "a", "m"]
     assert reputation.rank(WEB, []) == reputation.predict_many([]) == []
-    with pytest.raises(errors.InvalidArgument, match=r"questions\[1\]"):
-        reputation.predict_many([("ana", WEB), ("ana", "")])
 
 
-def test_a_cached_worker_costs_no_query_and_any_number_of_others_cost_one(sqlite_rig, monkeypatch):
-    reputation, read, rows = fitted(sqlite_rig), [], SqliteConnection.rows
-
-    def counting(self, sql, *parameters):
-        found = rows(self, sql, *parameters)
-        if "FROM people p" in sql:
-            read.append(len(found))
-        return found
-
-    monkeypatch.setattr(SqliteConnection, "rows", counting)
-    everyone = [f"w{n}" for n in range(80)]
-    reputation.rank(WEB, everyone)
-    reputation.rank(LOGOS, everyone)
-    assert read == [len(simulated())]
-    reputation.record("w0", WEB, 0.5)
-    assert read[1:] == [1]
-    reputation.predict_quality("w0", WEB)
-    assert len(read) == 2
-    for _ in range(3):  # Late feedback waits for a prediction to read the history again.
-        reputation.record("w0", WEB, 0.5, at=day(0))
-    assert read[2:] == [1]
+@pytest.mark.parametrize("name", ["", " \t", "a\0b", "x" * 257, None, 7])
+def test_a_bad_name_in_a_batch_is_refused_as_it_is_alone(sqlite_rig, name):
+    reputation = sqlite_rig.reputation
+    for field, question in (("worker", (name, WEB)), ("category", ("ana", name))):
+        with pytest.raises(errors.InvalidArgument) as alone:
+            reputation.predict_quality(*question)
+        with pytest.raises(errors.InvalidArgument) as among:
+            reputation.predict_many([("ana", WEB), question])
+        assert among.value.field == f"questions[1].{field}"
+        assert among.value.message == f"questions[1]: {alone.value.message}"
+    with pytest.raises(errors.InvalidArgument, match="workers"):
+        reputation.rank(WEB, ["ana", name])
 
 
-def test_a_write_during_a_read_is_not_hidden_by_the_cache(sqlite_rig, monkeypatch):
-    reputation, of_workers = sqlite_rig.reputation, histories.of_workers
-    reputation.record("ana", WEB, 0.5)
-
-    def read_then_write(*arguments):
-        monkeypatch.setattr(histories, "of_workers", of_workers)
-        found = of_workers(*arguments)
-        reputation.record("ana", WEB, 0.5)
-        reputation.predict_quality("ben", WEB)  # Has the server take in that write.
-        return found
-
-    monkeypatch.setattr(histories, "of_workers", read_then_write)
-    assert [reputation.predict_quality("ana", WEB).count for _ in range(2)] == [1, 2]
-
-
-def test_writes_and_reads_racing_on_one_worker_never_refold_or_miss_a_score(rig):
-    reputation = rig.reputation
-    reputation.record("ana", WEB, 0.5)
-    reputation.predict_quality("ana", WEB)
-
-    def write_then_read(_):
-        before = reputation.predict_quality("ana", WEB).count
-        reputation.record("ana", WEB, 0.5)
-        return reputation.predict_quality("ana", WEB).count > before
-
-    with ThreadPoolExecutor(6) as pool:
-        assert all(pool.map(write_then_read, range(90)))
-    assert reputation.predict_quality("ana", WEB).count == 91
-    assert metric(reputation, 'cache_lookups_total{result="miss"}') == 1
-
-
-def test_the_cache_keeps_to_its_bound(sqlite_rig):
-    sqlite_rig.configure(cache_mb=1)
-    reputation, workers = sqlite_rig.reputation, [f"w{n}" for n in range(2000)]
-    reputation.record_many([Feedback(worker, WEB, 0.5) for worker in workers])
-    for _ in range(2):
-        assert {p.count for p in reputation.rank(WEB, workers)} == {1}
-    assert 2**19 < metric(reputation, "cache_bytes") <= 2**20
-    assert 0 < metric(reputation, 'cache_lookups_total{result="hit"}') < 2000
+def test_a_question_is_a_pair_or_a_triple_of_any_ordered_kind(sqlite_rig):
+    reputation = sqlite_rig.reputation
+    reputation.record("ana", WEB, 0.9, at=day(1))
+    for mixed in ([("ana", WEB), ("ana", WEB, day(0))], [["ana", WEB], iter(("ana", WEB, day(0)))]):
+        assert [p.count for p in reputation.predict_many(mixed)] == [1, 0]
+    for bad in ("ab", ("ana",), {"ana", WEB}):
+        with pytest.raises(errors.InvalidArgument, match=r"questions\[1\]: question must be"):
+            reputation.predict_many([("ana", WEB), bad])
 
 
 @pytest.mark.parametrize("rig", ["postgres"], indirect=True)

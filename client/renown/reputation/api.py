@@ -26,8 +26,6 @@ from renown.reputation.v1 import reputation_pb2 as pb
 from renown.results import ImportReport, Page, page_of
 from renown.wire import build, decode_all, decoder, or_new_id, several, timestamp
 
-_prediction = part(Prediction, "prediction")
-
 
 class Reputation(Monitored[Mode]):
     """How well will this worker do in this category?"""
@@ -180,15 +178,14 @@ class Reputation(Monitored[Mode]):
             at=timestamp("at", at),
             explain=explain,
         )
-        return Call(request, _prediction)
+        return Call(request, messages.prediction)
 
     @rpc
     def predict_many(
         self, questions: Iterable[Question], *, market: str | None = None
     ) -> Call[list[Prediction]]:
         """Answers up to 10,000 of (worker, category) or (worker, category, at), in order."""
-        asked = list(each("questions", several("questions", questions), messages.question))
-        request = build(pb.BatchPredictQualityRequest, market=market, questions=asked)
+        request = messages.batch_of(several("questions", questions), market)
         return Call(request, messages.predictions)
 
     @rpc

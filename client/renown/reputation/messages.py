@@ -1,19 +1,23 @@
 """The SDK's values as messages, and back, where matching field names are not enough."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from contextlib import suppress
+from datetime import datetime
 from typing import Any, TypeVar
 
-from renown.reputation.types import Feedback, PaperSettings, Prediction
+from renown.calls import each
+from renown.reputation.types import Basis, Explanation, Feedback, PaperSettings, Prediction
 from renown.reputation.v1 import feedback_pb2, models_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from renown.results import Page
-from renown.wire import build, decode_all, decoder, invalid, timestamp
+from renown.wire import build, decoder, invalid, moment_of, timestamp
 
 T = TypeVar("T")
 
 Question = tuple[str, str] | tuple[str, str, datetime | None]
 """A worker, a category and perhaps a moment."""
+
+_BASES = {pb.Basis.Value(f"BASIS_{basis.name}"): basis for basis in Basis}
 
 
 def feedback(row: Feedback) -> feedback_pb2.Feedback:
@@ -36,24 +40,34 @@ def feedback(row: Feedback) -> feedback_pb2.Feedback:
 
 def feedback_page(reply: pb.ListFeedbackResponse | pb.ExportFeedbackResponse) -> Page[Feedback]:
     rows = [
-        Feedback(
-            r.worker, r.category, r.score, r.at.ToDatetime(UTC), r.id, r.rater or None, r.weight
-        )
+        Feedback(r.worker, r.category, r.score, moment_of(r.at), r.id, r.rater or None, r.weight)
         for r in reply.feedback
     ]
     return Page(rows, reply.next_page_token)
 
 
-def question(asked: Question) -> pb.Question:
-    parts = _values(asked)
-    if parts is None or len(parts) not in (2, 3):
-        raise invalid("question", asked, "(worker, category) or (worker, category, at)")
-    at = timestamp("at", parts[2]) if len(parts) == 3 else None
-    return build(pb.Question, worker=parts[0], category=parts[1], at=at)
+def batch_of(questions: list[Question], market: str | None) -> pb.BatchPredictQualityRequest:
+    request = build(pb.BatchPredictQualityRequest, market=market)
+    add = request.questions.add
+    if set(map(type, questions)) == {tuple}:
+        with suppress(TypeError, ValueError):  # Plain pairs go four times as fast this way.
+            for worker, category in questions:  # type: ignore[misc]
+                add(worker=worker, category=category)
+            return request
+    asked = list(each("questions", questions, _question))
+    return build(pb.BatchPredictQualityRequest, market=market, questions=asked)
+
+
+def prediction(reply: pb.PredictQualityResponse) -> Prediction:
+    message = reply.prediction
+    (predicted,) = _unexplained([message])
+    if message.HasField("explanation"):
+        predicted.explanation = decoder(Explanation)(message.explanation)
+    return predicted
 
 
 def predictions(reply: pb.BatchPredictQualityResponse | pb.RankWorkersResponse) -> list[Prediction]:
-    return decode_all(Prediction, reply.predictions)
+    return _unexplained(reply.predictions)
 
 
 def scale(ends: Sequence[float] | None) -> feedback_pb2.Scale | None:
@@ -89,6 +103,33 @@ def part(kind: type[T], field: str) -> Callable[[Any], T]:
     """A decoder for a response that wraps its answer in one field."""
     decode = decoder(kind)
     return lambda reply: decode(getattr(reply, field))
+
+
+def _unexplained(messages: Iterable[pb.Prediction]) -> list[Prediction]:
+    """Spelt out, since decoding is a good part of the time that a prediction takes."""
+    return [
+        Prediction(
+            p.worker,
+            p.category,
+            p.quality,
+            p.low,
+            p.high,
+            _BASES[p.basis],
+            p.count,
+            p.category_count,
+            p.model_version,
+            None,
+        )
+        for p in messages
+    ]
+
+
+def _question(asked: Question) -> pb.Question:
+    parts = _values(asked)
+    if parts is None or len(parts) not in (2, 3):
+        raise invalid("question", asked, "(worker, category) or (worker, category, at)")
+    at = timestamp("at", parts[2]) if len(parts) == 3 else None
+    return build(pb.Question, worker=parts[0], category=parts[1], at=at)
 
 
 def _values(given: Any) -> Sequence[Any] | None:
