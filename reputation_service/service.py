@@ -31,11 +31,10 @@ def _open(settings: ReputationSettings, resources: Resources) -> Iterator[object
     catalogue = Catalogue(database, cache, model_bytes, metrics)
     states = States(database, cache, metrics)
     imports, refitter = Imports(database, FILLED_BY_IMPORTS), Refitter(settings, resources)
+    preloader = Preloader(resources, catalogue, cache, states) if settings.preload_workers else None
     with (
         Chore("following the record", catalogue.catch_up, every_s=1),
-        Preloader(resources, catalogue, cache, states)
-        if settings.preload_workers
-        else nullcontext(),
+        preloader or nullcontext(),
         Chore("pruning the log", lambda: changes.prune(database), every_s=600),
         Chore("dropping abandoned imports", imports.drop_abandoned, every_s=60),
         Chore("refitting", refitter.refit_those_due, every_s=settings.refit_check_seconds),

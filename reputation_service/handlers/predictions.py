@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
+import numpy as np
+
 from renown.reputation.v1 import reputation_pb2 as pb
 from reputation_service.handlers import inputs
 from reputation_service.model.interface import Explanation, Predictions
@@ -115,10 +117,9 @@ class PredictionHandlers:
 
 
 def _rows(predicted: Predictions, scale: Scale) -> Iterator[tuple[Any, ...]]:
-    bounds = predicted.quality, predicted.low, predicted.high
-    counts = predicted.basis, predicted.count, predicted.category_count
-    columns = [*map(scale.from_unit, bounds), *counts]
-    return zip(*[column.tolist() for column in columns], strict=True)
+    bounds = scale.from_unit(np.array((predicted.quality, predicted.low, predicted.high)))
+    counts = predicted.basis.tolist(), predicted.count.tolist(), predicted.category_count.tolist()
+    return zip(*bounds.tolist(), *counts, strict=True)
 
 
 def _fill(

@@ -15,7 +15,7 @@ from reputation_service.model.pooled.skills import Skills
 PRIOR_EVIDENCE = np.array([2, 2, 1, 0.5, 0.01])
 """Pulls the mean at each rate of forgetting towards zero."""
 DAY_SECONDS = 86_400
-GAP_UNITS_SECONDS = (10, DAY_SECONDS)
+GAP_UNITS_PER_SECOND = 1 / np.array([10, DAY_SECONDS])
 """Gaps far below the first unit, such as those that only put equal times in order, do not show."""
 EDGE = 0.01
 
@@ -80,7 +80,7 @@ def describe(questions: Questions) -> Features:
     elapsed_seconds = now - _moments_seconds(levels, sums.worker)
     values = np.concatenate(
         (
-            (skill**0, skill * per_sd),
+            (skill**0, skill * per_sd),  # ones, whatever the shape
             2 / experience,  # novelty
             np.log(experience) / 2,
             (experience[CATEGORY] / experience[WORKER] * 2,),  # how specialised
@@ -102,7 +102,7 @@ def _moments_seconds(levels: Floats, worker: Floats) -> Floats:
 
 def _timing(elapsed_seconds: Floats, now: Floats) -> tuple[ArrayLike, ...]:
     """The gap at each level, the age of the history, and the date, since scores inflate."""
-    gaps = [np.log1p(elapsed_seconds[:AGE] / unit) / 5 for unit in GAP_UNITS_SECONDS]
+    gaps = np.log1p(np.multiply.outer(GAP_UNITS_PER_SECOND, elapsed_seconds[:AGE])) / 5
     age = np.log1p(elapsed_seconds[AGE] / DAY_SECONDS) / 3
     return (*gaps, (age, now / (5 * 365 * DAY_SECONDS)))
 
