@@ -1,13 +1,13 @@
 """LightGBM behind the same gRPC server, with every history already in memory."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from operator import itemgetter
 
 import numpy as np
 
 from benchmarks.boosting_peers import BoostingPeer, build_features
 from renown.reputation.v1 import reputation_pb2 as pb
+from reputation_service.model.arrays import Floats
 from reputation_service.model.table import FeedbackTable
 from service_kit.access import Caller
 from service_kit.clock import system_clock
@@ -21,22 +21,24 @@ class BoostingHandlers:
     def batch_predict_quality(
         self, request: pb.BatchPredictQualityRequest, caller: Caller
     ) -> pb.BatchPredictQualityResponse:
+        workers = [question.worker for question in request.questions]
+        categories = [question.category for question in request.questions]
         response = pb.BatchPredictQualityResponse()
-        asked = [q.worker for q in request.questions], [q.category for q in request.questions]
-        _fill(response.predictions.add, self._predict(*asked))
+        _fill(response.columns, workers, categories, self._predict(workers, categories))
         return response
 
     def rank_workers(
         self, request: pb.RankWorkersRequest, caller: Caller
     ) -> pb.RankWorkersResponse:
+        workers = request.workers[:]
+        categories = [request.category] * len(workers)
+        qualities = self._predict(workers, categories)
+        order = (-qualities).argsort(kind="stable")
         response = pb.RankWorkersResponse()
-        predicted = self._predict(request.workers, [request.category] * len(request.workers))
-        _fill(response.predictions.add, sorted(predicted, key=itemgetter(2), reverse=True))
+        _fill(response.columns, [workers[k] for k in order.tolist()], categories, qualities[order])
         return response
 
-    def _predict(
-        self, workers: Sequence[str], categories: Sequence[str]
-    ) -> Iterator[tuple[str, str, float]]:
+    def _predict(self, workers: Sequence[str], categories: Sequence[str]) -> Floats:
         """Each history gets one more row, the task asked about, and that row is predicted."""
         bounds = self._table.bounds
         keys = np.array([int(worker[1:]) for worker in workers])
@@ -49,15 +51,19 @@ class BoostingHandlers:
         table.category[asked] = [self._codes[category] for category in categories]
         table.time_us[asked] = system_clock()
         features = build_features(table, self._peer.busiest, is_rich=True)[asked]
-        qualities = np.asarray(self._peer.booster.predict(features)).tolist()
-        return zip(workers, categories, qualities, strict=True)
+        return np.asarray(self._peer.booster.predict(features))
 
 
-def _fill(add: Callable[[], pb.Prediction], answers: Iterable[tuple[str, str, float]]) -> None:
-    for answer in answers:
-        new = add()
-        new.worker, new.category, new.quality = answer
-        new.basis = pb.BASIS_SAME_CATEGORY
+def _fill(
+    columns: pb.PredictionColumns, workers: list[str], categories: list[str], qualities: Floats
+) -> None:
+    """The peer has no bounds or counts to give."""
+    columns.workers.extend(workers)
+    columns.categories.extend(categories)
+    columns.qualities.extend(qualities.tolist())
+    columns.bases.extend([pb.BASIS_SAME_CATEGORY] * len(workers))
+    for unknown in (columns.lows, columns.highs, columns.counts, columns.category_counts):
+        unknown.extend([0] * len(workers))
 
 
 @contextmanager

@@ -1,9 +1,9 @@
 """The RPCs that predict."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,13 @@ from service_kit.access import Caller
 from service_kit.clock import Clock
 
 
+class _Answers(NamedTuple):
+    live: LiveMarket
+    workers: Sequence[str]
+    categories: Sequence[str]
+    predicted: Predictions
+
+
 class PredictionHandlers:
     def __init__(self, catalogue: Catalogue, states: States, clock: Clock) -> None:
         self._catalogue, self._states, self._clock = catalogue, states, clock
@@ -30,7 +37,7 @@ class PredictionHandlers:
         worker, live, state, time_us = self._one_worker(request)
         predicted = live.model.predict([state], [category], [time_us])
         response = pb.PredictQualityResponse()
-        _fill(lambda: response.prediction, live, [worker], [category], predicted)
+        _fill(lambda: response.prediction, _Answers(live, [worker], [category], predicted))
         if request.explain:
             explained = live.model.explain(state, category, time_us)
             response.prediction.explanation.CopyFrom(_explanation(explained, live.market.scale))
@@ -42,7 +49,7 @@ class PredictionHandlers:
         workers, categories, times = inputs.questions(request.questions)
         live, predicted = self._predict(request, workers, categories, times)
         response = pb.BatchPredictQualityResponse()
-        _fill(response.predictions.add, live, workers, categories, predicted)
+        _fill_many(response, request.in_columns, _Answers(live, workers, categories, predicted))
         return response
 
     def rank_workers(
@@ -57,7 +64,8 @@ class PredictionHandlers:
         order = (-getattr(predicted, by).round(9)).argsort(kind="stable")
         ranked = [workers[place] for place in order.tolist()]
         response = pb.RankWorkersResponse()
-        _fill(response.predictions.add, live, ranked, categories, predicted.take(order))
+        answers = _Answers(live, ranked, categories, predicted.take(order))
+        _fill_many(response, request.in_columns, answers)
         return response
 
     def get_profile(self, request: pb.GetProfileRequest, caller: Caller) -> pb.GetProfileResponse:
@@ -81,8 +89,8 @@ class PredictionHandlers:
                 average=averages.get(path),
                 percentile=None if math.isnan(percentile) else percentile,
             )
-            for path, percentile, (quality, low, high, basis, _, own_count) in zip(
-                paths, percentiles, _rows(predicted, scale), strict=True
+            for path, percentile, quality, low, high, basis, _, own_count in zip(
+                paths, percentiles, *_columns(predicted, scale), strict=True
             )
         ]
         return pb.GetProfileResponse(
@@ -116,24 +124,38 @@ class PredictionHandlers:
         return live, live.model.predict(states, categories, times_us)
 
 
-def _rows(predicted: Predictions, scale: Scale) -> Iterator[tuple[Any, ...]]:
+def _columns(predicted: Predictions, scale: Scale) -> list[list[Any]]:
+    """Quality, low, high, basis, count and category count."""
     bounds = scale.from_unit(np.array((predicted.quality, predicted.low, predicted.high)))
     counts = predicted.basis.tolist(), predicted.count.tolist(), predicted.category_count.tolist()
-    return zip(*bounds.tolist(), *counts, strict=True)
+    return [*bounds.tolist(), *counts]
 
 
-def _fill(
-    new_message: Callable[[], pb.Prediction],
-    live: LiveMarket,
-    workers: Sequence[str],
-    categories: Sequence[str],
-    predicted: Predictions,
+def _fill_many(
+    response: pb.BatchPredictQualityResponse | pb.RankWorkersResponse,
+    in_columns: bool,
+    answers: _Answers,
 ) -> None:
+    if not in_columns:
+        _fill(response.predictions.add, answers)
+        return
+    live, workers, categories, predicted = answers
+    new = response.columns
+    new.model_version = live.market.live_version
+    fields: Any = new.qualities, new.lows, new.highs, new.bases, new.counts, new.category_counts
+    new.workers.extend(workers)
+    new.categories.extend(categories)
+    for field, values in zip(fields, _columns(predicted, live.market.scale), strict=True):
+        field.extend(values)
+
+
+def _fill(new_message: Callable[[], pb.Prediction], answers: _Answers) -> None:
     """Writes into messages that are already in the response, which spares them being copied."""
-    version, rows = live.market.live_version, _rows(predicted, live.market.scale)
+    live, workers, categories, predicted = answers
+    rows = zip(*_columns(predicted, live.market.scale), strict=True)
     for worker, category, row in zip(workers, categories, rows, strict=True):
         new = new_message()
-        new.worker, new.category, new.model_version = worker, category, version
+        new.worker, new.category, new.model_version = worker, category, live.market.live_version
         new.quality, new.low, new.high, new.basis, new.count, new.category_count = row
 
 

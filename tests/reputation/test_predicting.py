@@ -3,11 +3,15 @@ import random
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+import grpc
 import pytest
 from feedback_samples import day, fitted, numbers, same_as, simulated
 from feedback_samples import fits_in_process as fits_in_process
 
-from renown import Feedback, errors
+from renown import Feedback, Prediction, errors
+from renown.reputation.v1 import reputation_pb2 as pb
+from renown.reputation.v1.reputation_pb2_grpc import ReputationServiceStub
+from renown.wire import decode_all
 from renown_app import maintenance
 from reputation_service.store import histories, markets, models
 
@@ -176,6 +180,19 @@ def test_a_bad_name_in_a_batch_is_refused_as_it_is_alone(sqlite_rig, name):
         assert among.value.message == f"questions[1]: {alone.value.message}"
     with pytest.raises(errors.InvalidArgument, match="workers"):
         reputation.rank(WEB, ["ana", name])
+
+
+def test_an_answer_in_rows_is_the_answer_in_columns(sqlite_rig):
+    reputation, workers = fitted(sqlite_rig), ["w0", "nobody", "w1", "w2"]
+    with grpc.insecure_channel(sqlite_rig.start("reputation")) as channel:
+        stub = ReputationServiceStub(channel)
+        ranked = stub.RankWorkers(pb.RankWorkersRequest(category=WEB, workers=workers))
+        questions = [pb.Question(worker=worker, category=WEB) for worker in workers]
+        batch = stub.BatchPredictQuality(pb.BatchPredictQualityRequest(questions=questions))
+    assert decode_all(Prediction, ranked.predictions) == reputation.rank(WEB, workers)
+    in_columns = reputation.predict_many([(worker, WEB) for worker in workers])
+    assert decode_all(Prediction, batch.predictions) == in_columns
+    assert len(in_columns) == 4 and not batch.HasField("columns")
 
 
 def test_a_question_is_a_pair_or_a_triple_of_any_ordered_kind(sqlite_rig):

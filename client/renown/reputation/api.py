@@ -205,6 +205,7 @@ class Reputation(Monitored[Mode]):
             category=category,
             workers=several("workers", workers),
             by=choice("by", pb.RankBy, by),
+            in_columns=True,
             at=timestamp("at", at),
         )
         return Call(request, messages.predictions)

@@ -1,8 +1,9 @@
 """The SDK's values as messages, and back, where matching field names are not enough."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import suppress
 from datetime import datetime
+from itertools import repeat
 from typing import Any, TypeVar
 
 from renown.calls import each
@@ -10,14 +11,14 @@ from renown.reputation.types import Basis, Explanation, Feedback, PaperSettings,
 from renown.reputation.v1 import feedback_pb2, models_pb2
 from renown.reputation.v1 import reputation_pb2 as pb
 from renown.results import Page
-from renown.wire import build, decoder, invalid, moment_of, timestamp
+from renown.wire import build, decoder, invalid, members_of, moment_of, timestamp
 
 T = TypeVar("T")
 
 Question = tuple[str, str] | tuple[str, str, datetime | None]
 """A worker, a category and perhaps a moment."""
 
-_BASES = {pb.Basis.Value(f"BASIS_{basis.name}"): basis for basis in Basis}
+_BASES = members_of(Basis, pb.Basis.DESCRIPTOR)
 
 
 def feedback(row: Feedback) -> feedback_pb2.Feedback:
@@ -47,27 +48,33 @@ def feedback_page(reply: pb.ListFeedbackResponse | pb.ExportFeedbackResponse) ->
 
 
 def batch_of(questions: list[Question], market: str | None) -> pb.BatchPredictQualityRequest:
-    request = build(pb.BatchPredictQualityRequest, market=market)
+    request = build(pb.BatchPredictQualityRequest, market=market, in_columns=True)
     add = request.questions.add
     if set(map(type, questions)) == {tuple}:
         with suppress(TypeError, ValueError):  # Plain pairs go four times as fast this way.
             for worker, category in questions:  # type: ignore[misc]
                 add(worker=worker, category=category)
             return request
-    asked = list(each("questions", questions, _question))
-    return build(pb.BatchPredictQualityRequest, market=market, questions=asked)
+    del request.questions[:]
+    request.questions.extend(list(each("questions", questions, _question)))
+    return request
 
 
 def prediction(reply: pb.PredictQualityResponse) -> Prediction:
-    message = reply.prediction
-    (predicted,) = _unexplained([message])
-    if message.HasField("explanation"):
-        predicted.explanation = decoder(Explanation)(message.explanation)
-    return predicted
+    """Spelt out, since decoding by reflection would be a good part of the call's time."""
+    p = reply.prediction
+    explanation = decoder(Explanation)(p.explanation) if p.HasField("explanation") else None
+    counts = p.count, p.category_count
+    basis, bounds = _BASES[p.basis], (p.quality, p.low, p.high)
+    return Prediction(p.worker, p.category, *bounds, basis, *counts, p.model_version, explanation)
 
 
 def predictions(reply: pb.BatchPredictQualityResponse | pb.RankWorkersResponse) -> list[Prediction]:
-    return _unexplained(reply.predictions)
+    c = reply.columns
+    bounds = c.qualities[:], c.lows[:], c.highs[:]  # A slice is much quicker than an iterator.
+    bases, counts = map(_BASES.__getitem__, c.bases[:]), (c.counts[:], c.category_counts[:])
+    alike = repeat(c.model_version), repeat(None)
+    return list(map(Prediction, c.workers[:], c.categories[:], *bounds, bases, *counts, *alike))
 
 
 def scale(ends: Sequence[float] | None) -> feedback_pb2.Scale | None:
@@ -103,25 +110,6 @@ def part(kind: type[T], field: str) -> Callable[[Any], T]:
     """A decoder for a response that wraps its answer in one field."""
     decode = decoder(kind)
     return lambda reply: decode(getattr(reply, field))
-
-
-def _unexplained(messages: Iterable[pb.Prediction]) -> list[Prediction]:
-    """Spelt out, since decoding is a good part of the time that a prediction takes."""
-    return [
-        Prediction(
-            p.worker,
-            p.category,
-            p.quality,
-            p.low,
-            p.high,
-            _BASES[p.basis],
-            p.count,
-            p.category_count,
-            p.model_version,
-            None,
-        )
-        for p in messages
-    ]
 
 
 def _question(asked: Question) -> pb.Question:

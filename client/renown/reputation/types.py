@@ -28,6 +28,7 @@ class Outcome(StrEnum):
     ADDED = "added"
     CHANGED = "changed"
     UNCHANGED = "unchanged"
+    UNKNOWN = "unknown"
 
 
 @dataclass(slots=True)
@@ -62,6 +63,7 @@ class Basis(StrEnum):
     UNSEEN_CATEGORY = "unseen_category"
     OTHER_CATEGORIES = "other_categories"
     SAME_CATEGORY = "same_category"
+    UNKNOWN = "unknown"
 
 
 @dataclass(slots=True)
@@ -132,6 +134,7 @@ class Method(StrEnum):
     POOLED = "pooled"
     BINOMIAL = "binomial"
     MULTINOMIAL = "multinomial"
+    UNKNOWN = "unknown"
 
 
 class PaperSettings(TypedDict, total=False):

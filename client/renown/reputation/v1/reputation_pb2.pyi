@@ -215,6 +215,28 @@ class Prediction(_message.Message):
     explanation: Explanation
     def __init__(self, worker: _Optional[str] = ..., category: _Optional[str] = ..., quality: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., basis: _Optional[_Union[Basis, str]] = ..., count: _Optional[int] = ..., category_count: _Optional[int] = ..., model_version: _Optional[int] = ..., explanation: _Optional[_Union[Explanation, _Mapping]] = ...) -> None: ...
 
+class PredictionColumns(_message.Message):
+    __slots__ = ("workers", "categories", "qualities", "lows", "highs", "bases", "counts", "category_counts", "model_version")
+    WORKERS_FIELD_NUMBER: _ClassVar[int]
+    CATEGORIES_FIELD_NUMBER: _ClassVar[int]
+    QUALITIES_FIELD_NUMBER: _ClassVar[int]
+    LOWS_FIELD_NUMBER: _ClassVar[int]
+    HIGHS_FIELD_NUMBER: _ClassVar[int]
+    BASES_FIELD_NUMBER: _ClassVar[int]
+    COUNTS_FIELD_NUMBER: _ClassVar[int]
+    CATEGORY_COUNTS_FIELD_NUMBER: _ClassVar[int]
+    MODEL_VERSION_FIELD_NUMBER: _ClassVar[int]
+    workers: _containers.RepeatedScalarFieldContainer[str]
+    categories: _containers.RepeatedScalarFieldContainer[str]
+    qualities: _containers.RepeatedScalarFieldContainer[float]
+    lows: _containers.RepeatedScalarFieldContainer[float]
+    highs: _containers.RepeatedScalarFieldContainer[float]
+    bases: _containers.RepeatedScalarFieldContainer[Basis]
+    counts: _containers.RepeatedScalarFieldContainer[int]
+    category_counts: _containers.RepeatedScalarFieldContainer[int]
+    model_version: int
+    def __init__(self, workers: _Optional[_Iterable[str]] = ..., categories: _Optional[_Iterable[str]] = ..., qualities: _Optional[_Iterable[float]] = ..., lows: _Optional[_Iterable[float]] = ..., highs: _Optional[_Iterable[float]] = ..., bases: _Optional[_Iterable[_Union[Basis, str]]] = ..., counts: _Optional[_Iterable[int]] = ..., category_counts: _Optional[_Iterable[int]] = ..., model_version: _Optional[int] = ...) -> None: ...
+
 class Explanation(_message.Message):
     __slots__ = ("baseline", "parts", "average")
     BASELINE_FIELD_NUMBER: _ClassVar[int]
@@ -268,38 +290,46 @@ class Question(_message.Message):
     def __init__(self, worker: _Optional[str] = ..., category: _Optional[str] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class BatchPredictQualityRequest(_message.Message):
-    __slots__ = ("market", "questions")
+    __slots__ = ("market", "questions", "in_columns")
     MARKET_FIELD_NUMBER: _ClassVar[int]
     QUESTIONS_FIELD_NUMBER: _ClassVar[int]
+    IN_COLUMNS_FIELD_NUMBER: _ClassVar[int]
     market: str
     questions: _containers.RepeatedCompositeFieldContainer[Question]
-    def __init__(self, market: _Optional[str] = ..., questions: _Optional[_Iterable[_Union[Question, _Mapping]]] = ...) -> None: ...
+    in_columns: bool
+    def __init__(self, market: _Optional[str] = ..., questions: _Optional[_Iterable[_Union[Question, _Mapping]]] = ..., in_columns: bool = ...) -> None: ...
 
 class BatchPredictQualityResponse(_message.Message):
-    __slots__ = ("predictions",)
+    __slots__ = ("predictions", "columns")
     PREDICTIONS_FIELD_NUMBER: _ClassVar[int]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
     predictions: _containers.RepeatedCompositeFieldContainer[Prediction]
-    def __init__(self, predictions: _Optional[_Iterable[_Union[Prediction, _Mapping]]] = ...) -> None: ...
+    columns: PredictionColumns
+    def __init__(self, predictions: _Optional[_Iterable[_Union[Prediction, _Mapping]]] = ..., columns: _Optional[_Union[PredictionColumns, _Mapping]] = ...) -> None: ...
 
 class RankWorkersRequest(_message.Message):
-    __slots__ = ("market", "category", "workers", "by", "at")
+    __slots__ = ("market", "category", "workers", "by", "at", "in_columns")
     MARKET_FIELD_NUMBER: _ClassVar[int]
     CATEGORY_FIELD_NUMBER: _ClassVar[int]
     WORKERS_FIELD_NUMBER: _ClassVar[int]
     BY_FIELD_NUMBER: _ClassVar[int]
     AT_FIELD_NUMBER: _ClassVar[int]
+    IN_COLUMNS_FIELD_NUMBER: _ClassVar[int]
     market: str
     category: str
     workers: _containers.RepeatedScalarFieldContainer[str]
     by: RankBy
     at: _timestamp_pb2.Timestamp
-    def __init__(self, market: _Optional[str] = ..., category: _Optional[str] = ..., workers: _Optional[_Iterable[str]] = ..., by: _Optional[_Union[RankBy, str]] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    in_columns: bool
+    def __init__(self, market: _Optional[str] = ..., category: _Optional[str] = ..., workers: _Optional[_Iterable[str]] = ..., by: _Optional[_Union[RankBy, str]] = ..., at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., in_columns: bool = ...) -> None: ...
 
 class RankWorkersResponse(_message.Message):
-    __slots__ = ("predictions",)
+    __slots__ = ("predictions", "columns")
     PREDICTIONS_FIELD_NUMBER: _ClassVar[int]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
     predictions: _containers.RepeatedCompositeFieldContainer[Prediction]
-    def __init__(self, predictions: _Optional[_Iterable[_Union[Prediction, _Mapping]]] = ...) -> None: ...
+    columns: PredictionColumns
+    def __init__(self, predictions: _Optional[_Iterable[_Union[Prediction, _Mapping]]] = ..., columns: _Optional[_Union[PredictionColumns, _Mapping]] = ...) -> None: ...
 
 class GetProfileRequest(_message.Message):
     __slots__ = ("market", "worker", "at", "limit", "page_token")
