@@ -65,15 +65,14 @@ def thinned(parts: list[Hits], count: int) -> list[Hits]:
     """
     if sum([len(part.rows) for part in parts]) < _WORTH_THINNING + count:
         return parts
-    keys = _sorted_keys(_joined([part.values(PAGE) for part in parts]))
-    pairs = ((keys[1:] ^ keys[:-1]) <= _INDEX_MASK).nonzero()[0]
-    shared = np.concatenate([keys.take(pairs), keys.take(pairs + 1)]) & _INDEX_MASK
+    shared = _maybe_repeated(_joined([part.values(PAGE) for part in parts]))
     # A squared chord is at most 4, so it only decides between equal bids.
-    demerits = _joined([part.squared_chords - 8 * part.values(BID) for part in parts])
+    demerits = _joined([part.values(BID) for part in parts]) * -8.0
+    demerits += _joined([part.squared_chords for part in parts])
     demerits[shared] = np.inf
     worst = np.partition(demerits, count - 1)[count - 1]
-    demerits[shared] = -np.inf
     kept = demerits <= worst + _CHORD_SLACK * max(abs(worst), 1)
+    kept[shared] = True
     thin, start = [], 0
     for part in parts:
         chosen = kept[start : start + len(part.rows)].nonzero()[0]
@@ -85,7 +84,10 @@ def thinned(parts: list[Hits], count: int) -> list[Hits]:
 
 def grouped(page_ids: Ints) -> tuple[Ints, Ints, Ints]:
     """An order that brings each page's ratings together, where each page starts, and its id."""
-    keys = _sorted_keys(page_ids)
+    # Sorting ids with their indexes packed in is several times faster than an argsort.
+    keys = page_ids << _INDEX_BITS
+    keys |= np.arange(len(keys))
+    keys.sort()
     order = keys & _INDEX_MASK
     keys >>= _INDEX_BITS
     is_bound = np.empty(len(keys) + 1, np.bool_)
@@ -95,12 +97,15 @@ def grouped(page_ids: Ints) -> tuple[Ints, Ints, Ints]:
     return order, bounds, keys.take(bounds[:-1])
 
 
-def _sorted_keys(page_ids: Ints) -> Ints:
-    """Ids with their indexes packed in. Sorting them is several times faster than an argsort."""
-    keys = page_ids << _INDEX_BITS
-    keys |= np.arange(len(keys))
-    keys.sort()
-    return keys
+def _maybe_repeated(page_ids: Ints) -> Ints:
+    """The indexes of every id that comes twice, and of a few that only share its low bits."""
+    ordered = page_ids.astype(np.uint32)
+    ordered.sort()
+    repeats = ordered[1:][ordered[1:] == ordered[:-1]]
+    mask = 2 ** (len(page_ids).bit_length() + 1) - 1
+    is_repeated = np.zeros(mask + 1, np.bool_)
+    is_repeated[repeats & mask] = True
+    return np.flatnonzero(is_repeated.take(page_ids & mask))
 
 
 def _joined(arrays: list[np.ndarray]) -> np.ndarray:
