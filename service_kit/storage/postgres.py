@@ -191,7 +191,11 @@ class PostgresStore(Store):
 
     def exists(self) -> bool:
         with self.snapshot() as reader:
-            return bool(reader.tables())
+            sql = "SELECT tablename FROM pg_tables WHERE schemaname = ? LIMIT 1"
+            if table := reader.value(sql, self.schema):
+                # A role with no rights sees no tables, and must not take that for no record.
+                reader.rows(f'SELECT FROM {self.schema}."{table}" LIMIT 0')
+            return bool(table)
 
     def check_present(self) -> None:
         pass  # Every statement would fail.

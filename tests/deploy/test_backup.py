@@ -2,6 +2,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 
 import load
@@ -148,3 +149,13 @@ def test_a_database_url_that_cannot_work_is_named(postgres_server, tmp_path):
             pytest.raises(errors.FailedPrecondition, match="RENOWN_DATABASE_URL"),
         ):
             rig.start("geo")
+
+
+def test_a_role_without_rights_is_told_so_and_not_that_there_is_nothing(postgres_server, tmp_path):
+    url = postgres_server.new_database()
+    with Rig(tmp_path / "data", url) as rig, psycopg.connect(url, autocommit=True) as owner:
+        rig.geo.rate("ana", URL, 1, 1, 5)
+        owner.execute("CREATE ROLE outsider LOGIN")
+        rig.configure(database_url=url.replace("//renown@", "//outsider@"))
+        with pytest.raises(errors.FailedPrecondition, match="lacks a right"):
+            maintenance.backup(rig.settings, tmp_path / "backup")
