@@ -5,6 +5,7 @@ import enum
 import reprlib
 import types
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
@@ -81,6 +82,14 @@ def or_new_id(request_id: str | None) -> str:
     return request_id or str(uuid.uuid4())
 
 
+def members_of(kind: Callable[[str], T], descriptor: Any) -> dict[int, T]:
+    """An enum's members by their numbers in the proto. A later server's new ones are unknown."""
+    unspecified, *values = descriptor.values
+    prefix = unspecified.name.removesuffix("UNSPECIFIED")
+    members = {value.number: kind(value.name.removeprefix(prefix).lower()) for value in values}
+    return defaultdict(lambda: kind("unknown"), members)
+
+
 def decoder(kind: type[T]) -> Callable[[Any], T]:
     """A function that fills the dataclass `kind` from a message with the same field names.
 
@@ -130,10 +139,7 @@ def _converter(field: Any, hint: Any) -> Callable[[Iterable[Any]], Iterable[Any]
     if get_origin(hint) is dict:
         return partial(map, _from_struct)
     if issubclass(hint, enum.Enum):
-        unspecified, *values = field.enum_type.values
-        prefix = unspecified.name.removesuffix("UNSPECIFIED")
-        members = {value.number: hint(value.name.removeprefix(prefix).lower()) for value in values}
-        return partial(map, members.__getitem__)
+        return partial(map, members_of(hint, field.enum_type).__getitem__)
     return partial(decode_all, hint)
 
 

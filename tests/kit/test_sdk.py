@@ -10,6 +10,7 @@ import pytest
 from geo_service.handlers import GeoHandlers
 from renown import AsyncClient, Client, Feedback, Rating, errors
 from renown.testing import free_port
+from reputation_service.handlers.predictions import PredictionHandlers
 
 URL = "https://example.org/"
 
@@ -47,6 +48,23 @@ def test_a_write_whose_answer_is_lost_is_retried_and_made_once(sqlite_rig, monke
     monkeypatch.setattr(GeoHandlers, "rate", lose_two_answers)
     assert sqlite_rig.geo.rate("ana", URL, 1, 1, 10).budget == 90
     assert (len(answers), sqlite_rig.geo.account("ana").budget) == (3, 90)
+
+
+def test_an_enum_value_from_a_later_server_is_unknown(sqlite_rig, monkeypatch):
+    def answer_with(handlers, name, change):
+        handler = getattr(handlers, name)
+
+        def later(*arguments):
+            change(response := handler(*arguments))
+            return response
+
+        monkeypatch.setattr(handlers, name, later)
+
+    answer_with(GeoHandlers, "list_entries", lambda r: setattr(r.entries[0], "kind", 99))
+    answer_with(PredictionHandlers, "predict_quality", lambda r: setattr(r.prediction, "basis", 99))
+    sqlite_rig.geo.rate("ana", URL, 1, 1, 5)
+    assert sqlite_rig.geo.statement("ana")[0].kind == "unknown"
+    assert sqlite_rig.reputation.predict_quality("ana", "writing").basis == "unknown"
 
 
 def test_a_call_has_a_deadline(sqlite_rig, monkeypatch):

@@ -142,6 +142,7 @@ class EntryKind(StrEnum):
     BONUS = "bonus"
     GRANT = "grant"
     ALLOWANCE = "allowance"
+    UNKNOWN = "unknown"
 
 
 @dataclass(slots=True)
