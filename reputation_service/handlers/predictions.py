@@ -9,7 +9,7 @@ import numpy as np
 
 from renown.reputation.v1 import reputation_pb2 as pb
 from reputation_service.handlers import inputs
-from reputation_service.model.interface import Explanation, Predictions
+from reputation_service.model.interface import DECIMALS, Explanation, Predictions
 from reputation_service.predicting.cache import LiveMarket
 from reputation_service.predicting.catalogue import Catalogue
 from reputation_service.predicting.states import States
@@ -61,7 +61,7 @@ class PredictionHandlers:
         times = [checks.optional_time(request, "at")] * len(workers)
         live, predicted = self._predict(request, workers, categories, times)
         # Rounded, so that equal histories tie wherever in a batch they were computed.
-        order = (-getattr(predicted, by).round(9)).argsort(kind="stable")
+        order = (-getattr(predicted, by).round(DECIMALS)).argsort(kind="stable")
         ranked = [workers[place] for place in order.tolist()]
         response = pb.RankWorkersResponse()
         answers = _Answers(live, ranked, categories, predicted.take(order))

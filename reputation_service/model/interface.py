@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 from reputation_service.model.arrays import Floats, Ints, Mask
 from reputation_service.model.table import FeedbackTable
 
+DECIMALS = 9
+"""Differences beyond this are rounding: they order no workers and are no error to improve on."""
+
 
 class NotEnoughDataError(ValueError):
     """A method cannot be fitted to so little feedback. The message says what it needs."""
@@ -84,6 +87,13 @@ class Explanation:
     count: int
 
 
+def share_removed(error: float, baseline_error: float) -> float:
+    """Return the share of a baseline's error that is gone. Of no error, it is 0 or else -1."""
+    if round(baseline_error, DECIMALS):
+        return 1 - error / baseline_error
+    return -1.0 if round(error, DECIMALS) else 0.0
+
+
 @dataclass(frozen=True)
 class Validation:
     """Mean squared errors on the scores of held-out workers, each after their first."""
@@ -96,9 +106,7 @@ class Validation:
     @property
     def improvement(self) -> float:
         """The share of the running average's error that the model removes."""
-        if self.average_squared_error == 0:
-            return 0.0
-        return 1 - self.squared_error / self.average_squared_error
+        return share_removed(self.squared_error, self.average_squared_error)
 
 
 @dataclass(frozen=True)

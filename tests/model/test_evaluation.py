@@ -139,7 +139,8 @@ def test_identical_scores_give_finite_results(score):
     result = evaluate(table, EvaluationSettings(), TEST_WORKERS)
     json.dumps(asdict(result), allow_nan=False)
     assert result.pairs == 0
-    assert {each.improvement for each in result.scores} == {0}
+    for each in result.scores:
+        assert each.improvement == (-1 if each.squared_error > 1e-9 else 0)
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,12 @@ def test_errors_are_taken_after_each_workers_first_score():
     assert scores.improvement == pytest.approx(0.6)
 
 
+@pytest.mark.parametrize(("predicted", "improvement"), [(0.7, 0), (0.5, -1)])
+def test_nothing_improves_on_an_average_that_made_no_error(predicted, improvement):
+    table = FeedbackTable.from_columns([1] * 9, ["a"] * 9, [0.7] * 9, range(9))
+    assert validation.summarise(table, np.full(9, predicted)).improvement == improvement
+
+
 def test_there_is_no_score_without_a_second_row():
     table = FeedbackTable.from_columns(range(20), ["a"] * 20, [0.5] * 20, [0] * 20)
     assert validation.score(pooled.prior_model(), table) is None

@@ -5,20 +5,18 @@ from __future__ import annotations
 import numpy as np
 
 from reputation_service.model.arrays import Floats, Ints, sum_by
+from reputation_service.model.interface import DECIMALS, share_removed
 from reputation_service.model.table import FeedbackTable
 
 CALIBRATION_BINS = 10
 MIN_BIN_ROWS = 30
 PAIR_DRAWS = 1_000_000
 MAX_DRAWS_PER_ROW = 50
-DECIMALS = 9
-"""Differences beyond this are rounding: they order no workers and are no error to improve on."""
 
 
 def improvement(error: Floats, baseline_error: Floats) -> float:
     """Return the share of the baseline's mean error that is gone (section 4.2)."""
-    baseline = float(baseline_error.mean())
-    return 1 - float(error.mean()) / baseline if round(baseline, DECIMALS) else 0.0
+    return share_removed(float(error.mean()), float(baseline_error.mean()))
 
 
 def improvement_standard_error(error: Floats, baseline_error: Floats, worker: Ints) -> float:
