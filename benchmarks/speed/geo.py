@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
+from statistics import harmonic_mean
 from typing import Any
 
 from benchmarks import postgres
@@ -28,12 +29,13 @@ from renown.testing import Services, services
 from service_kit.processes import spawn
 
 CALLERS = 32
-_WARM_UP = 3
+_ROUNDS = 5
 _VOTES_A_SECOND = 500
 _SPEEDUPS = {"paper": (3, 2), "busy": (7, 5)}
 """The aims against the best peer: behind gRPC, and called directly."""
 
 _OURS, _BEHIND_GRPC, _DIRECT = "Renown", "B-tree behind gRPC", "B-tree, direct"
+_TRANSACTIONS = "PostgreSQL behind gRPC, a transaction for each"
 _voters = itertools.count()
 
 
@@ -129,8 +131,8 @@ class Bench:
 
     def _timed(self, contenders: dict[str, Any], workload: str, seed: int) -> dict[str, Latencies]:
         calls = {name: partial(_ask, query) for name, query in contenders.items()}
-        # Titles are cached as they are asked for, so a warm server has seen other such queries.
-        latencies(calls[_OURS], centres(workload, _WARM_UP * self._queries, seed + 100))
+        # A small cache comes to hold the areas that the workload favours.
+        latencies(calls[_OURS], centres(workload, self._queries, seed + 100))
         return side_by_side(calls, centres(workload, self._queries, seed))
 
     def _with_small_cache(self, cache_mb: int) -> None:
@@ -162,12 +164,15 @@ class Bench:
         heading(
             f"Rate, {CALLERS} callers (fsync {fsync_ms(self._folder):.2f} ms)", "", "votes a second"
         )
-        places = centres("busy", self._queries * 2, seed=6)
-        theirs = votes_a_second(self._peer, places)
-        own = votes_a_second(ours, places)
-        row(_OURS, own)
-        row("PostgreSQL behind gRPC, a transaction for each", theirs)
-        self._targets.at_least("Rate throughput, against PostgreSQL", own / theirs, 2)
+        with servers.peer("geo", geo_peers.idle_handlers) as idle:
+            clients = {_OURS: ours, _TRANSACTIONS: self._peer, "A handler that does nothing": idle}
+            rounds = [centres("busy", self._queries, seed) for seed in range(10, 10 + _ROUNDS)]
+            rates = [[votes_a_second(c, places) for c in clients.values()] for places in rounds]
+        rate_of = dict(zip(clients, map(harmonic_mean, zip(*rates, strict=True)), strict=True))
+        for name, rate in rate_of.items():
+            row(name, rate)
+        speedup = rate_of[_OURS] / rate_of[_TRANSACTIONS]
+        self._targets.at_least("Rate throughput, against PostgreSQL", speedup, 2)
 
     def _pay_bonuses(self, ours: Client) -> None:
         def cost_s(client: Client) -> float:

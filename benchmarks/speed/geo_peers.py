@@ -203,6 +203,17 @@ def postgres_handlers(url: str, *_: object) -> Iterator[PostgresHandlers]:
     yield PostgresHandlers(Postgres(url))
 
 
+class _IdleHandlers:
+    def rate(self, request: pb.RateRequest, caller: Caller) -> pb.RateResponse:
+        return pb.RateResponse()
+
+
+@contextmanager
+def idle_handlers(*_: object) -> Iterator[_IdleHandlers]:
+    """What gRPC and the SDK allow any contender."""
+    yield _IdleHandlers()
+
+
 class SqlShards:
     """The paper's design: a SQLite file for each area, a GROUP BY in each, and the sums merged."""
 
