@@ -10,12 +10,11 @@ from geo_service.ledger.invariants import BREACHES
 from geo_service.search.columns import LABEL, LAT, Columns, labels_in, up_to_date
 from geo_service.search.shards import Shards
 from service_kit.storage.connection import Connection
+from service_kit.storage.schema import breaches_in
 
 
 def audit(ledger: Connection, folder: Path) -> Iterator[str]:
-    for breach, sql in BREACHES.items():
-        if found := ledger.rows(f"{sql} LIMIT 5"):
-            yield f"{breach}: {', '.join(str(row[0]) for row in found)}"
+    yield from breaches_in(ledger, BREACHES)
     shards = Shards(folder)
     for area in sorted(shards.areas()):
         # A file that is behind, ahead or unreadable is never served as it is, so it is no fault.
@@ -27,8 +26,8 @@ def audit(ledger: Connection, folder: Path) -> Iterator[str]:
 
 
 def _agree(served: Columns, true: Columns) -> bool:
-    numbers = (np.delete(columns.ints, LABEL, axis=0) for columns in (served, true))
-    if not (np.array_equal(*numbers) and np.array_equal(served.reals[LAT:], true.reals[LAT:])):
+    ours, theirs = (np.delete(columns.ints, LABEL, axis=0) for columns in (served, true))
+    if not (np.array_equal(ours, theirs) and np.array_equal(served.reals[LAT:], true.reals[LAT:])):
         return False
     if served.text == true.text and np.array_equal(served.ints[LABEL], true.ints[LABEL]):
         return True

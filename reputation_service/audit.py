@@ -7,12 +7,11 @@ from renown.errors import RenownError
 from reputation_service.store import markets, models
 from reputation_service.store.invariants import BREACHES
 from service_kit.storage.connection import Connection
+from service_kit.storage.schema import breaches_in
 
 
 def audit(record: Connection, folder: Path) -> Iterator[str]:
-    for breach, sql in BREACHES.items():
-        if found := record.rows(f"{sql} LIMIT 5"):
-            yield f"{breach}: {', '.join(str(number) for (number,) in found)}"
+    yield from breaches_in(record, BREACHES)
     for market in markets.every(record):
         for version in models.listed(record, market.id, None, 2**62):
             try:

@@ -88,17 +88,17 @@ def labels(reader: Reader, page_ids: list[int]) -> list[tuple[int, str, str]]:
 
 
 def first_labels(reader: Reader, page_ids: list[int]) -> list[str]:
-    """In the order of ids: a URL, a space and a title, or nothing if the page was retitled.
+    """For each id a URL, a space and a title, or nothing if the page was retitled.
 
     A later title would outlive, in a shard, a restore that took it away.
     """
     rows = reader.rows(
-        """SELECT CASE WHEN EXISTS (SELECT 1 FROM retitled WHERE page_id = id) THEN ''
-            ELSE url || ' ' || COALESCE(title, '') END
-        FROM pages WHERE id IN ? ORDER BY id""",
+        """SELECT id, url || ' ' || COALESCE(title, '') FROM pages
+        WHERE id IN ? AND NOT EXISTS (SELECT 1 FROM retitled WHERE page_id = id)""",
         page_ids,
     )
-    return [label for (label,) in rows]
+    found: dict[int, str] = dict(rows)
+    return [found.get(page_id, "") for page_id in page_ids]
 
 
 def first_by_url(reader: Reader, page_ids: list[int], after: str, count: int) -> list[int]:

@@ -1,6 +1,6 @@
 """Named migrations. A record's format version is how many of them it has had."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from renown.errors import DataLoss, FailedPrecondition
@@ -63,3 +63,10 @@ def apply(store: Store, writer: Connection, migrations: Sequence[Migration]) -> 
         writer.define(migration.script)
         version = migrations.index(migration) + 1
         writer.execute("INSERT INTO migrations VALUES (?, ?)", version, migration.name)
+
+
+def breaches_in(record: Connection, queries: Mapping[str, str]) -> Iterator[str]:
+    """Each query finds rows that should not exist, and its key says what they are."""
+    for breach, sql in queries.items():
+        if found := record.rows(f"{sql} LIMIT 5"):
+            yield f"{breach}: {', '.join(str(row[0]) for row in found)}"
