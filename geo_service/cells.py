@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pygeohash
 
 AREA_LENGTH = 3
-ALPHABET = frozenset("0123456789bcdefghjkmnpqrstuvwxyz")
 
 
 class Bounds(NamedTuple):

@@ -4,13 +4,14 @@ import math
 from typing import Any
 
 from geo_service import urls
-from geo_service.cells import ALPHABET, AREA_LENGTH, cell_of
+from geo_service.cells import AREA_LENGTH, cell_of
 from geo_service.ledger.voting import Vote
 from geo_service.search.finder import Question
 from geo_service.search.sphere import Box, Circle, Region
 from geo_service.settings import MAX_CREDITS
 from renown.calls import each
 from renown.errors import InvalidArgument
+from renown.geo.areas import ALPHABET
 from renown.geo.v1 import geo_pb2 as pb
 from renown.geo.v1 import resources_pb2
 from renown.wire import invalid
@@ -86,7 +87,7 @@ def nearest_first(request: pb.QueryRequest) -> bool:
 
 
 def geohash(text: str) -> str:
-    if not ALPHABET.issuperset(checks.text("area", text, _MAX_GEOHASH_LENGTH).lower()):
+    if not set(ALPHABET).issuperset(checks.text("area", text, _MAX_GEOHASH_LENGTH).lower()):
         raise invalid("area", text, "the start of a geohash, such as u09")
     return text.lower()
 

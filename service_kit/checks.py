@@ -49,6 +49,8 @@ def optional_name(field: str, value: str) -> str | None:
 
 def path(field: str, value: str) -> str:
     """A tag or category in the one spelling that is stored and compared. It may be empty."""
+    if not value:
+        return value
     folded = unicodedata.normalize("NFC", text(field, value, MAX_PATH_LENGTH).casefold())
     segments = [segment for part in folded.split("/") if (segment := part.strip())]
     at_most(field, segments, MAX_PATH_DEPTH, "segments")

@@ -34,19 +34,20 @@ class Gate:
     def __init__(self, handlers: object = None) -> None:
         self._handlers = handlers
         self._inside = 0
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
+        self._changed = threading.Condition(self._lock)
 
     def open(self, handlers: object) -> None:
         self._handlers = handlers
 
     def close(self, patience_s: float) -> None:
         """Refuses new calls, and waits for those inside, as gRPC's own `stop` does not."""
-        with self._changed:
+        with self._lock:
             self._handlers = None
             self._changed.wait_for(lambda: not self._inside, patience_s)
 
     def call(self, handler: str, *arguments: Any) -> Any:
-        with self._changed:
+        with self._lock:
             handlers = self._handlers
             if handlers is None:
                 raise errors.Unavailable("the server is starting or stopping")
@@ -54,7 +55,7 @@ class Gate:
         try:
             return getattr(handlers, handler)(*arguments)
         finally:
-            with self._changed:
+            with self._lock:
                 self._inside -= 1
                 if self._handlers is None:
                     self._changed.notify_all()

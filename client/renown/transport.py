@@ -54,8 +54,9 @@ class _Attempts:
             if key == errors.DETAILS_KEY:
                 return errors.from_status(code, message, details)
         service = f"the {self._connection.service} service at {self._connection.address}"
+        hint = f"is it running, {'with' if self._connection.tls else 'without'} TLS?"
         explanations = {
-            grpc.StatusCode.UNAVAILABLE: f"cannot reach {service}; is it running? ({message})",
+            grpc.StatusCode.UNAVAILABLE: f"cannot reach {service}; {hint} ({message})",
             grpc.StatusCode.DEADLINE_EXCEEDED: f"{service} gave no answer in {self._timeout:g} s",
             grpc.StatusCode.UNIMPLEMENTED: f"{service} has no such method; is the address right?",
         }

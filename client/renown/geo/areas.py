@@ -5,7 +5,7 @@ from functools import cache
 ROWS, COLUMNS = 128, 256
 AREA_DEGREES = 360 / COLUMNS
 
-_ALPHABET = "0123456789bcdefghjkmnpqrstuvwxyz"
+ALPHABET = "0123456789bcdefghjkmnpqrstuvwxyz"
 
 
 def row_of(lat: float) -> int:
@@ -20,7 +20,7 @@ def column_of(lon: float) -> int:
 def area_at(row: int, column: int) -> str:
     # Reading binary digits in base 4 spaces them out, so that the two numbers interleave.
     bits = int(f"{column:b}", 4) | int(f"{row:b}", 4) << 1
-    return "".join(_ALPHABET[bits >> shift & 31] for shift in (10, 5, 0))
+    return "".join(ALPHABET[bits >> shift & 31] for shift in (10, 5, 0))
 
 
 def area_of(lat: float, lon: float) -> str:

@@ -60,32 +60,20 @@ class Searching(Service[Mode]):
             lat=lat,
             lon=lon,
             radius_km=radius_km,
+            box=_box(box),
             channel=channel,
+            users=several("users", users) or None,
+            friends_of=friends_of,
+            since=timestamp("since", since),
+            until=timestamp("until", until),
+            min_score=min_score,
+            exclude_urls=several("exclude_urls", exclude_urls) or None,
+            order=_ORDERS[order],
+            trusted=trusted,
+            viewer=viewer,
             limit=limit,
             page_token=page_token,
         )
-        if any(given is not None for given in (box, users, friends_of, since, until, exclude_urls)):
-            request.MergeFrom(
-                build(
-                    pb.QueryRequest,
-                    box=_box(box),
-                    users=several("users", users),
-                    friends_of=friends_of,
-                    since=timestamp("since", since),
-                    until=timestamp("until", until),
-                    exclude_urls=several("exclude_urls", exclude_urls),
-                )
-            )
-        if min_score is not None or order != "score" or trusted or viewer:
-            request.MergeFrom(
-                build(
-                    pb.QueryRequest,
-                    min_score=min_score,
-                    order=_ORDERS[order],
-                    trusted=trusted,
-                    viewer=viewer,
-                )
-            )
         return Call(request, page_of(Item), routing(request))
 
     @rpc
