@@ -1,5 +1,6 @@
 """The ratings that a query counts, first as places in the areas' columns and then gathered."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple, Self
@@ -70,7 +71,9 @@ def thinned(parts: list[Hits], count: int) -> list[Hits]:
     demerits = _joined([part.values(BID) for part in parts]) * -8.0
     demerits += _joined([part.squared_chords for part in parts])
     demerits[shared] = np.inf
-    worst = np.partition(demerits, count - 1)[count - 1]
+    # A sample's last place is no better than the whole's, and much quicker to find.
+    sample = demerits[:: math.isqrt(len(demerits) // (20 * count)) + 1]
+    worst = np.partition(sample, count - 1)[count - 1]
     kept = demerits <= worst + _CHORD_SLACK * max(abs(worst), 1)
     kept[shared] = True
     thin, start = [], 0
@@ -98,14 +101,25 @@ def grouped(page_ids: Ints) -> tuple[Ints, Ints, Ints]:
 
 
 def _maybe_repeated(page_ids: Ints) -> Ints:
-    """The indexes of every id that comes twice, and of a few that only share its low bits."""
-    ordered = page_ids.astype(np.uint32)
-    ordered.sort()
-    repeats = ordered[1:][ordered[1:] == ordered[:-1]]
-    mask = 2 ** (len(page_ids).bit_length() + 1) - 1
-    is_repeated = np.zeros(mask + 1, np.bool_)
-    is_repeated[repeats & mask] = True
-    return np.flatnonzero(is_repeated.take(page_ids & mask))
+    """The indexes of every id that comes twice, and of a few that collide under both hashes.
+
+    A sort would be simpler, but numpy's takes three times as long on some processors.
+    """
+    bits = len(page_ids).bit_length() + 2
+    table = np.empty(2**bits, np.int32)
+
+    def colliding(ids: Ints, multiplier: int) -> Ints:
+        slots = ids.view(np.uint64) * multiplier
+        slots >>= 64 - bits
+        own = np.arange(len(ids), dtype=np.int32)
+        table[slots.view(np.int64)] = own
+        winner = table.take(slots.view(np.int64))
+        collides: np.ndarray = winner != own
+        collides[winner.compress(collides)] = True
+        return collides.nonzero()[0]
+
+    suspects = colliding(page_ids, 0x9E3779B97F4A7C15)
+    return suspects.take(colliding(page_ids.take(suspects), 0xC2B2AE3D27D4EB4F))
 
 
 def _joined(arrays: list[np.ndarray]) -> np.ndarray:
