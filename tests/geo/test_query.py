@@ -178,3 +178,18 @@ def test_a_bad_query_names_its_field(sqlite_rig, bad):
     with pytest.raises(errors.InvalidArgument) as refusal:
         sqlite_rig.geo.query(**{"lat": 0, "lon": 0, "radius_km": 1} | bad)
     assert [refusal.value.field] == list(bad)
+
+
+@pytest.mark.parametrize("limit", [1, 10, 50, 200])
+def test_a_crowded_place_keeps_pages_that_only_their_sums_lift(sqlite_rig, limit):
+    rng = random.Random(limit)
+    pages = [n if rng.random() < 0.9 else rng.randrange(3000) for n in range(6000)]
+    ratings = [
+        Rating(f"https://example.org/{n}", rng.gauss(0, 0.1), rng.gauss(0, 0.1), bid=bid)
+        for n, bid in zip(pages, rng.choices([-9, 1, 5, 8, 9], k=len(pages)), strict=True)
+    ]
+    sqlite_rig.geo.import_ratings(ratings)
+    for radius_km in (12, 20, 100):
+        whole = sqlite_rig.geo.query(0, 0, radius_km, limit=limit, min_score=-(10**6))
+        assert list(sqlite_rig.geo.query(0, 0, radius_km, limit=limit)) == list(whole)
+        assert len(whole) == limit
