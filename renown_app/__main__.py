@@ -1,5 +1,6 @@
 """The entry point of `renown`."""
 
+import gc
 import io
 import os
 import sys
@@ -13,8 +14,11 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Its encoding may lack a user's letters.
     try:
+        gc.disable()  # Modules are no garbage, and looking through them is a fifth of a start.
         from renown_app.cli.main import run
 
+        gc.freeze()
+        gc.enable()
         run()
     except KeyboardInterrupt:  # Typer sees to it only once it has loaded.
         sys.exit(130)
